@@ -1,0 +1,1 @@
+"""Files to tidy tables, and the design that they describe."""

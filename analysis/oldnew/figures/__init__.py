@@ -1,0 +1,1 @@
+"""One function a figure, each drawn from labelled tables."""

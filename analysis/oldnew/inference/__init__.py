@@ -1,0 +1,1 @@
+"""Sampling, the saved fit, its cache, and held-out scoring."""

@@ -1,0 +1,1 @@
+"""Likelihoods, populations and priors, and the PyMC models that they combine into."""

@@ -1,0 +1,1 @@
+"""What is particular to the reproduced paper: its data, its fits and its scorecard."""

@@ -1,0 +1,1 @@
+"""Executing a folder of chapters, and rendering it to HTML and PDF."""

@@ -1,0 +1,1 @@
+"""Plain functions from data and fits to labelled tables."""
