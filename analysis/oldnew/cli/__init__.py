@@ -1,0 +1,32 @@
+"""The `oldnew` command. Commands import what is heavy inside their bodies, so that `--help` is quick."""
+
+from typing import Any
+
+import click
+
+from oldnew.cli import reading
+from oldnew.errors import InputError, OldnewError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except OldnewError as error:
+            failure = click.ClickException(str(error))
+            failure.exit_code = 2 if isinstance(error, InputError) else 1  # type: ignore[misc]
+            raise failure from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="oldnew")
+def main() -> None:
+    """Hierarchical Bayesian models of old/new recognition, from a lab's files to a report.
+
+    Start with `oldnew check DATA`. If it cannot read your layout, `oldnew init DATA` drafts a description.
+    """
+
+
+main.add_command(reading.check)
+main.add_command(reading.counts)
+main.add_command(reading.init)

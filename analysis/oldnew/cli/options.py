@@ -1,0 +1,75 @@
+"""The argument and options of every command that reads data."""
+
+import csv
+import functools
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from oldnew.data.experiment import Experiment
+    from oldnew.data.read import Preview
+
+
+@dataclass(frozen=True)
+class Data:
+    """DATA, and the keyword arguments of `read` that the options gave."""
+
+    path: Path
+    options: dict[str, Any]
+
+    def read(self) -> "Experiment":
+        """The experiment, with its notes shown on standard error."""
+        from oldnew.data.read import read
+
+        experiment = read(self.path, **self.options)
+        show_notes(experiment.notes)
+        return experiment
+
+    def preview(self) -> "Preview":
+        from oldnew.data.read import preview
+
+        return preview(self.path, **self.options)
+
+
+def show_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        click.echo(f"Note: {note}", err=True)
+
+
+def _labels(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:
+    """Labels between commas; one that holds a comma goes in double quotes."""
+    return (
+        None if text is None else next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+    )
+
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "description": {"type": _FILE, "help": "The study description (TOML). Default: the one beside DATA."},
+    "phases": {"callback": _labels, "metavar": "A,B,C", "help": "The phases, in time order."},
+    "conditions": {
+        "callback": _labels,
+        "metavar": "REF,OTHER",
+        "help": "The conditions, the reference first.",
+    },
+    "groups": {"callback": _labels, "metavar": "REF,OTHER", "help": "The groups, the reference first."},
+    "covariates": {"type": _FILE, "help": "A table of numbers with a row for each participant."},
+}
+
+
+def data_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a command DATA and the options for reading it, as one argument `data` of type `Data`."""
+
+    @functools.wraps(command)
+    def with_data(*args: Any, data: Path, **kwargs: Any) -> Any:
+        options = {name: kwargs.pop(name) for name in _OPTIONS}
+        return command(*args, data=Data(data, options), **kwargs)
+
+    decorated: Callable[..., Any] = with_data
+    for name, settings in reversed(_OPTIONS.items()):
+        decorated = click.option(f"--{name}", **settings)(decorated)
+    return click.argument("data", type=click.Path(exists=True, path_type=Path))(decorated)

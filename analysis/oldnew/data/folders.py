@@ -1,0 +1,122 @@
+"""Finding a lab's files and their description, and reading the files into one table."""
+
+import glob
+import re
+from collections import defaultdict
+from collections.abc import Set
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from oldnew.data.description import Description, Files, read_toml
+from oldnew.data.labels import column_key, listing, natural, several
+from oldnew.data.limits import check_limit
+from oldnew.data.sheets import SUFFIXES, Sheet, read_sheet
+from oldnew.data.table import FILE, LINE, Table, doubled_keys
+from oldnew.errors import InputError
+
+_WILDCARD = re.compile(r"(\*\*/|\*|\{[A-Za-z_]\w*\})")
+
+
+def find_description(data: Path) -> Path | None:
+    """The TOML file of the data's name, or else the one in its folder that can be meant for it."""
+    named = data.parent / f"{data.name if data.is_dir() else data.stem}.toml"
+    if named.is_file():
+        return named
+    folder = data if data.is_dir() else data.parent
+    found = [path for path in sorted(folder.glob("[!.]*.toml")) if _describes(path, data)]
+    if len(found) > 1:
+        names = listing(path.name for path in found)
+        raise InputError(f"{folder} has several descriptions: {names}. Choose one with --description.")
+    return found[0] if found else None
+
+
+def _describes(path: Path, data: Path) -> bool:
+    content = read_toml(path)
+    if content.keys().isdisjoint(Description.model_fields):
+        return False
+    if data.is_dir():
+        return True
+    if isinstance(pattern := content.get("files"), str):
+        return bool(_as_regex(pattern).fullmatch(data.name))
+    return not any(path.with_suffix(suffix).exists() for suffix in SUFFIXES)
+
+
+def find_files(data: Path, pattern: str | None) -> dict[Path, dict[str, str]]:
+    """The files to read in natural order, each with the values that its path gives to the `{fields}`."""
+    if not data.is_dir():
+        match = _as_regex(pattern.rsplit("/")[-1]).fullmatch(data.name) if pattern else None
+        return {data: match.groupdict() if match else {}}
+    pattern = pattern and pattern.replace("\\", "/").removeprefix("./")
+    if pattern and not _WILDCARD.search(pattern) and (data / pattern).is_file():
+        return {data / pattern: {}}
+    regex = _as_regex(pattern or "**/*")
+    found = {}
+    # Unlike pathlib's, this glob leaves out hidden files and folders.
+    depth = "**/*" if not pattern or "**/" in pattern else "/".join("*" for _ in pattern.split("/"))
+    for name in glob.iglob(depth, root_dir=data, recursive=True):  # noqa: PTH207
+        path, match = data / name, regex.fullmatch(Path(name).as_posix())
+        is_table = pattern or path.suffix.lower() in SUFFIXES
+        if match and is_table and not path.name.startswith("~$") and not path.is_dir():
+            found[path] = match.groupdict()
+            check_limit("files", len(found), str(data))
+    if not found:
+        sought = f'that matches files = "{pattern}"' if pattern else f"that ends in {', '.join(SUFFIXES)}"
+        raise InputError(f"{data} has no file {sought}. Check the folder, and `files` in the description.")
+    return {path: found[path] for path in sorted(found, key=lambda path: natural(str(path)))}
+
+
+def _as_regex(pattern: str) -> re.Pattern[str]:
+    parts = []
+    for part in _WILDCARD.split(pattern):
+        if not _WILDCARD.fullmatch(part):
+            parts.append(re.escape(part))
+        elif part.startswith("{"):
+            group = f"(?P<{part[1:-1]}>[^/]+?)"
+            parts.append(f"(?P={part[1:-1]})" if group in parts else group)
+        else:
+            parts.append("[^/]*" if part == "*" else "(?:.*/)?")
+    return re.compile("".join(parts), re.IGNORECASE)
+
+
+def read_files(data: Path, spec: Files, wanted: Set[str]) -> Table:
+    """All the rows of the files that `spec` picks. Fields of the path become columns."""
+    files = find_files(data, spec.files)
+    check_limit("bytes", sum(path.stat().st_size for path in files if path.exists()), str(data))
+    sheets = {path: read_sheet(path, wanted, spec.sheet) for path in files}
+    check_limit("rows", sum(len(sheet.rows) for sheet in sheets.values()), str(data))
+    if spec.rows_per_file:
+        _check_whole(sheets, spec.rows_per_file)
+
+    by_header = defaultdict(list)
+    for path, sheet in sheets.items():
+        by_header[sheet.header].append(path)
+    frames, spelling, doubled = [], {}, frozenset[str]()
+    for header, paths in by_header.items():
+        keys = [column_key(name) for name in header]
+        rows = np.array([row for path in paths for row in sheets[path].rows], dtype=object)
+        columns = dict(zip(keys, rows.T, strict=True))
+        lengths = [len(sheets[path].rows) for path in paths]
+        fields = {field: [files[path][field] for path in paths] for field in files[paths[0]]}
+        columns |= {column_key(name): np.repeat(values, lengths) for name, values in fields.items()}
+        columns[FILE] = np.repeat(np.array([str(path) for path in paths], dtype=object), lengths)
+        lines = np.concatenate([sheets[path].lines for path in paths])
+        frames.append(pd.DataFrame(columns, dtype=object).assign(**{LINE: lines}))
+        spelling |= {column_key(name): name for name in [*header, *fields] if name}
+        doubled |= doubled_keys(keys)
+    name = str(next(iter(files)) if len(files) == 1 else data)
+    return Table(pd.concat(frames, ignore_index=True), spelling, name, doubled)
+
+
+def _check_whole(sheets: dict[Path, Sheet], n_rows: int) -> None:
+    newline_is_usual = np.mean([sheet.ends_in_newline for sheet in sheets.values()]) > 0.5
+    for path, sheet in sheets.items():
+        if len(sheet.rows) != n_rows:
+            cause = "it is cut off" if len(sheet.rows) < n_rows else "some are repeated or do not belong"
+            raise InputError(
+                f"{path} has {several(len(sheet.rows), 'row')} in place of {n_rows:,}, so {cause}. "
+                "Replace it with a whole copy."
+            )
+        if newline_is_usual and not sheet.ends_in_newline:
+            raise InputError(f"{path} is cut off in its last line. Replace it with a whole copy.")

@@ -1,0 +1,140 @@
+"""Rows of text that remember where they came from, and their translation into labels and numbers."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from oldnew.data.description import Codes, Range
+from oldnew.data.labels import as_text, code_key, column_key, each, is_blank, label_key, listing, number, tidy
+from oldnew.data.limits import check_limit
+from oldnew.errors import InputError
+
+# Upper case, so that they differ from the key of every user's column.
+FILE, LINE = "FILE", "LINE"
+_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Untouched text under column keys. A value is missing only where its file lacks the column."""
+
+    frame: pd.DataFrame
+    spelling: Mapping[str, str]
+    name: str
+    doubled: frozenset[str] = frozenset()
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, name: str = "The DataFrame") -> Self:
+        check_limit("rows", len(frame), name)
+        frame = frame.reset_index([n for n in frame.index.names if n is not None and n not in frame])
+        header = [tidy(as_text(column)) for column in frame]
+        keys = [column_key(column) for column in header]
+        text = pd.DataFrame({key: _text(frame.iloc[:, i]) for i, key in enumerate(keys)}, dtype=object)
+        filled = (text != "").any(axis=1)
+        if not filled.any():
+            raise InputError(f"{name} has no rows.")
+        text = text.assign(**{FILE: name, LINE: np.arange(len(text))})[filled]
+        return cls(text, dict(zip(keys, header, strict=True)), name, doubled_keys(keys))
+
+    def has(self, column: str) -> bool:
+        return column_key(column) in self.spelling
+
+    def select(self, keep: pd.Series) -> Self:
+        return self if keep.all() else replace(self, frame=self.frame[keep])
+
+    def place(self, row: Any) -> str:
+        file, line = self.frame.loc[row, [FILE, LINE]]
+        return f"{file}, {'position' if file.endswith('DataFrame') else 'line'} {line}"
+
+    def refuse(self, bad: pd.Series, columns: Sequence[str], problem: str) -> None:
+        """Stop at the first bad row, with its file, line, column and value."""
+        if bad.any():
+            row, more = bad.idxmax(), int(bad.sum()) - 1
+            value = self.select(pd.Series(self.frame.index == row, self.frame.index)).text(columns).iloc[0]
+            others = f" (and {more:,} more)" if more else ""
+            raise InputError(
+                f"{self.place(row)}{others}, column {listing(columns)}: {listing([value])} {problem}"
+            )
+
+    def text(self, columns: Sequence[str]) -> pd.Series:
+        """The tidied values of a column, or those of several with a space between."""
+        first, *others = (each(self._column(column), tidy) for column in columns)
+        return each(first.str.cat(others, sep=" ").astype(object), tidy) if others else first
+
+    def numbers(self, column: str) -> pd.Series:
+        """A column of numbers with decimal points or commas, NaN where it is blank."""
+        text = self.text([column])
+        values = each(text, number, float)
+        bad = ~np.isfinite(values) & ~each(text, is_blank, bool)
+        self.refuse(bad, [column], "is not a number. Write digits alone, or leave the cell empty.")
+        unclear = each(text, lambda value: bool(_THOUSANDS_OR_DECIMALS.fullmatch(value)), bool)
+        comma, point = (values.notna() & text.str.contains(mark, regex=False) for mark in ",.")
+        if point.any() or not (comma & ~unclear).any():
+            self.refuse(
+                comma & unclear, [column], "could have decimals or thousands. Use a decimal point alone."
+            )
+        return values
+
+    def counts(self, column: str) -> pd.Series:
+        """A column of whole numbers, NaN where it is blank."""
+        values = self.numbers(column)
+        bad = values.notna() & ((values < 0) | (values % 1 != 0))
+        self.refuse(bad, [column], "is not a count. Give whole numbers of answers, not rates.")
+        text = self.text([column])
+        if not text.str.contains(".", regex=False).all():
+            unclear = each(text, lambda value: bool(_THOUSANDS_OR_DECIMALS.fullmatch(value)), bool)
+            self.refuse(unclear, [column], "could have decimals or thousands. Write digits alone.")
+        return values
+
+    def translate(self, columns: Sequence[str], codes: Mapping[Any, Codes]) -> pd.Series:
+        """The label whose codes hold each value, or None."""
+        text = self.text(columns)
+        labels = {
+            value: [label for label in codes if matches(value, codes[label])] for value in text.unique()
+        }
+        for value, found in labels.items():
+            if len(found) > 1:
+                self.refuse(text == value, columns, f"is listed under {listing(found)}. List it once.")
+        return each(text, lambda value: labels[value][0] if labels[value] else None)
+
+    def _column(self, column: str) -> pd.Series:
+        key = column_key(column)
+        if key in self.doubled:
+            raise InputError(f'{self.name}: two columns are called "{column}". Rename one of them.')
+        if key not in self.spelling:
+            raise InputError(
+                f'{self.name} has no column "{column}". Its columns are {listing(self.spelling.values(), 30)}. '
+                "Name the right one in a study description; `oldnew init` drafts one."
+            )
+        values = self.frame[key]
+        if values.isna().any():
+            raise InputError(
+                f'{self.frame[FILE][values.isna()].iloc[0]} has no column "{column}", which other files have. '
+                'Mend it, or choose the files in the description: files = "…".'
+            )
+        return values
+
+
+def matches(value: str, codes: Codes) -> bool:
+    return any(_matches(value, code) for code in codes)
+
+
+def _matches(value: str, code: str | Range) -> bool:
+    if isinstance(code, Range):
+        return code.holds(number(value))
+    if "*" in code and code != "*":
+        return bool(re.fullmatch(".*".join(map(re.escape, label_key(code).split("*"))), label_key(value)))
+    return code_key(value) == code_key(code)
+
+
+def doubled_keys(keys: Sequence[str]) -> frozenset[str]:
+    index = pd.Index(keys)
+    return frozenset(index[index.duplicated()])
+
+
+def _text(values: pd.Series) -> np.ndarray:
+    return np.array([as_text(value) for value in values.tolist()], dtype=object)

@@ -1,0 +1,63 @@
+"""Tables as CSV that a spreadsheet shows as text, and that `read` takes back unchanged."""
+
+import re
+from pathlib import Path
+from typing import Any, TextIO
+
+import pandas as pd
+
+from oldnew.data.counts import Counts
+
+_FORMULA = re.compile(r"\s*'*[=+\-@]")
+_HARMLESS = re.compile(r"[+-](\d+\.?\d*|\.\d+)?")
+
+
+def count_table(counts: Counts) -> pd.DataFrame:
+    """One row for each participant and cell, without the optional columns that would be empty.
+
+    Examples
+    --------
+    >>> from oldnew.data.read import read
+    >>> trials = {"participant": "a", "status": ["old", "old", "new"], "response": ["old", "old", "new"]}
+    >>> count_table(read(pd.DataFrame(trials)).counts)
+      participant status  n_old  n_trials
+    0           a    old      2         2
+    1           a    new      0         1
+    """
+    table = counts.table().drop(columns="participant").rename(columns={"name": "participant"})
+    labels = ["study", "participant", "group", "status", "phase", "condition", "category"]
+    return table[[*(name for name in labels if (table[name] != "").any()), "n_old", "n_trials"]]
+
+
+def write_csv(
+    table: pd.DataFrame, target: Path | str | TextIO, *, index: bool = False, **options: Any
+) -> None:
+    """Write a table as UTF-8, with an apostrophe before any text that a spreadsheet would run.
+
+    A file is replaced whole or not at all. Other options go to `DataFrame.to_csv`.
+
+    Examples
+    --------
+    >>> import sys
+    >>> write_csv(pd.DataFrame({"label": ["CS-", "=1+1", "-1"]}), sys.stdout)
+    label
+    CS-
+    '=1+1
+    -1
+    """
+    safe = (table.reset_index() if index else table).rename(columns=_guard)
+    for position, dtype in enumerate(safe.dtypes):
+        if not pd.api.types.is_numeric_dtype(dtype):
+            safe.isetitem(position, safe.iloc[:, position].map(_guard))
+    text = safe.to_csv(index=False, lineterminator="\n", **options)
+    if isinstance(target, str | Path):
+        partial = Path(target).with_name(f".{Path(target).name}.partial")
+        partial.write_bytes(text.encode())
+        partial.replace(target)
+    else:
+        target.write(text)
+
+
+def _guard(value: Any) -> Any:
+    runs = isinstance(value, str) and _FORMULA.match(value) and not _HARMLESS.fullmatch(value)
+    return f"'{value}" if runs else value
