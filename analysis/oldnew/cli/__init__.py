@@ -12,7 +12,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except OldnewError as error:
+        except BrokenPipeError:  # Output piped to a program that has seen enough; click ends quietly.
+            raise
+        except (OldnewError, OSError) as error:
             failure = click.ClickException(str(error))
             failure.exit_code = 2 if isinstance(error, InputError) else 1  # type: ignore[misc]
             raise failure from None

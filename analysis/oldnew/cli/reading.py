@@ -32,7 +32,13 @@ def check(data: Data) -> None:
     for name, fact in seen.facts.items():
         facts.add_row(name, fact)
     console.print(facts)
-    console.print(_rates(seen.table))
+    if "group" in seen.table:
+        console.print()
+        for group, rows in seen.table.groupby("group", sort=False):
+            console.print(f"Group {group}", style="bold")
+            console.print(_rates(rows))
+    else:
+        console.print(_rates(seen.table))
     for note in seen.notes:
         console.print(f"Note: {note}", soft_wrap=True)
     if not seen.notes:
@@ -43,7 +49,7 @@ def _rates(table: "pd.DataFrame") -> "Table":
     from rich import box
     from rich.table import Table
 
-    labels = [name for name in ("group", "status", "phase", "condition") if name in table]
+    labels = [name for name in ("status", "phase", "condition") if name in table]
     rates = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for name in labels:
         rates.add_column(name.capitalize(), overflow="fold")

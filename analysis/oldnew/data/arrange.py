@@ -6,28 +6,29 @@ import pandas as pd
 
 from oldnew.data.description import Description
 from oldnew.data.design import Design
-from oldnew.data.labels import code_key, each, is_blank, listing, natural, several, unify
+from oldnew.data.labels import code_key, each, is_blank, listing, natural, unify_codes
 from oldnew.data.limits import check_limit
+from oldnew.data.repeats import counted_once
 from oldnew.data.roles import Roles
-from oldnew.data.table import FILE, LINE
 from oldnew.errors import InputError
 
-_ORDER = {"phase": "in time order", "condition": "the reference first", "group": "the reference first"}
+ORDERS = {"phase": "in time order", "condition": "the reference first", "group": "the reference first"}
 
 
 def order_labels(
     roles: Roles, role: str, labels: pd.Series, stated: Sequence[str] | None, unordered: list[str]
 ) -> tuple[str, ...]:
     """The stated order, checked against the data. Without one, a fixed order and a line in `unordered`."""
+    labels = unify_codes(labels)
     if (labels != "").any():
         _refuse(roles, labels == "", role, f"names no {role}, though other rows do. Fill it in.")
-    found = sorted(unify(labels, code_key).unique(), key=natural)
+    found = sorted(labels.unique(), key=natural)
     check_limit("cells in the design", len(found), roles.table.name, f"Check the column for {role}.")
     if stated is None:
         if len(found) > 1:
             unordered.append(
-                f"The order of the {role}s ({listing(found)}) decides the sign of their effects, and is not "
-                f"stated. Give it, {_ORDER[role]}, with --{role}s, or as `{role}s` in the study description."
+                f"The order of the {role}s ({listing(found)}) sets the sign of their effects. Give it, "
+                f"{ORDERS[role]}, with --{role}s, or as `{role}s` in the study description."
             )
         return tuple(found)
     keys = [code_key(label) for label in stated]
@@ -42,12 +43,12 @@ def order_labels(
         roles,
         ~each(labels, code_key).isin(keys),
         role,
-        f"is an unknown label: the {role}s are given as {listing(stated)}, and the data has {listing(found)}. "
+        f"is an unknown label: the {role}s given are {listing(stated)}; found are {listing(found)}. "
         "Correct it, add it to the list, or leave its rows out with [drop] in the study description.",
     )
     if absent := [label for label in stated if code_key(label) not in map(code_key, found)]:
         raise InputError(
-            f"{roles.table.name} has no {role} {listing(absent)}, only {listing(found)}. Take it off the list."
+            f"{roles.table.name} has no {role} {listing(absent)}, only {listing(found)}. Correct the list."
         )
     return tuple(stated)
 
@@ -65,20 +66,20 @@ def arrange(
     for status in ("old", "new"):
         if not rows["n_trials"][rows["status"] == status].any():
             raise InputError(
-                f"{roles.table.name}, column {listing(roles.required('status'))}: there are no {status} items "
-                "with an answer. Memory can be told from guessing only with both old and new items. Add "
-                "them, or check [values.status] and [values.response] in the study description."
+                f"{roles.table.name}, column {listing(roles.required('status'))}: there are no {status} "
+                "items with an answer, so memory cannot be told from guessing. Add them, or check "
+                "[values.status] and [values.response] in the study description."
             )
     old = rows["status"] == "old"
     phases, conditions = (
-        order_labels(roles, role, _blank_if_unused(rows[role][old]), stated, unordered)
+        order_labels(roles, role, rows[role][old], stated, unordered)
         for role, stated in (("phase", description.phases), ("condition", description.conditions))
     )
     condition = respell(rows["condition"], conditions)
     shared = len(conditions) > 1 and (description.new_shared_by == "conditions" or not any(condition[~old]))
     if len(conditions) > 1 and not shared:
         problem = (
-            f"is not one of the conditions ({listing(conditions)}), though other new items have one. Correct "
+            f"is none of the conditions ({listing(conditions)}), though other new items have one. Correct "
             'it, or set new_shared_by = "conditions" in the study description.'
         )
         _refuse(roles, ~old & (condition == ""), "condition", problem)
@@ -89,11 +90,10 @@ def arrange(
     design = Design(phases, conditions, shared)
     check_limit("cells in the design", design.n_cells, roles.table.name, "Merge phases or conditions.")
 
-    category = unify(each(rows["category"], lambda label: "" if is_blank(label) else label), code_key)
+    category = unify_codes(each(rows["category"], lambda label: "" if is_blank(label) else label))
     rows = rows.assign(phase=respell(rows["phase"], phases), condition=condition, category=category)
     if "response" not in rows:
-        _refuse_doubled_counts(roles, rows)
-        rows = _new_counts_once(roles, rows, design, description)
+        rows = counted_once(roles, rows, design, description)
     new = rows["status"] == "new"
     if rows["phase"][new].nunique() > 1 and description.new_shared_by is None:
         notes.append(
@@ -111,74 +111,7 @@ def arrange(
     return design, rows
 
 
-def _blank_if_unused(labels: pd.Series) -> pd.Series:
-    """A column of nothing but NA is unused. Beside other labels, NA or "none" is a label."""
-    return each(labels, lambda _: "") if labels.nunique() == 1 and is_blank(labels.iloc[0]) else labels
-
-
 def _refuse(roles: Roles, bad: pd.Series, role: str, problem: str) -> None:
     if bad.any() and not roles.source(role):
         raise InputError(f"The {role} of one of the description's [[cells]] {problem}")
     roles.refuse(bad, role, problem)
-
-
-def _refuse_doubled_counts(roles: Roles, rows: pd.DataFrame) -> None:
-    cell = ["participant", "status", "phase", "condition", "category"]
-    old = rows[rows["status"] == "old"]
-    if (again := old.duplicated(cell)).any():
-        raise _doubled(roles, old[(old[cell] == old[cell][again].iloc[0]).all(axis=1)])
-
-
-def _doubled(roles: Roles, rows: pd.DataFrame) -> InputError:
-    table = roles.table
-    first, second = (table.frame.loc[row].drop([FILE, LINE]) for row in rows.index[:2])
-    differing = [table.spelling[key] for key in first.index[first != second] if key in table.spelling]
-    cause = f"They differ in {listing(differing, 4)}." if differing else "They are the same."
-    return InputError(
-        f'{table.place(rows.index[1])}: participant "{rows["participant"].iloc[0]}" has a second count of the '
-        f"same {rows['status'].iloc[0]} items, after {table.place(rows.index[0])}. {cause} Remove one, or use "
-        "the study description to pick rows with [keep] or to name the study, phase or condition."
-    )
-
-
-def _new_counts_once(
-    roles: Roles, rows: pd.DataFrame, design: Design, description: Description
-) -> pd.DataFrame:
-    """Count tables often repeat the false alarms beside each count of hits. Adding them up would be wrong."""
-    new = rows[rows["status"] == "new"]
-    pool = ["participant"] if design.shared_new else ["participant", "condition"]
-    repeat = new.duplicated([*pool, "n_old", "n_trials"])
-    if description.new_shared_by:
-        if (clash := new[~repeat].duplicated(pool)).any():
-            raise InputError(
-                f"{roles.table.place(clash.idxmax())}: the count of new items differs from that on the "
-                "participant's other rows, though `new_shared_by` says that they are the same items. Correct "
-                "it, or pick rows with [keep] in the study description."
-            )
-        return pd.concat([rows[rows["status"] == "old"], new[~repeat]])
-    for shared_by, same in (("conditions", ["participant"]), ("phases", pool)):
-        role = shared_by.removesuffix("s")
-        if _all_repeated(new, same, role):
-            again = new[new.duplicated([*same, "n_old", "n_trials"])]
-            columns = [name for cell in description.cells if cell.status == "new" for name in cell.n_old]
-            raise InputError(
-                f"{roles.table.place(again.index[0])}, column {listing(columns or roles.required('n_old'))}: "
-                f"the false alarms ({again['n_old'].iloc[0]} of {several(again['n_trials'].iloc[0], 'trial')}) "
-                f"are repeated for every {role}, in every participant. If they are the same new items, set "
-                f'new_shared_by = "{shared_by}" in the study description, and they are counted once.'
-            )
-    cell = ["participant", "phase", "condition", "category"]
-    if (again := new.duplicated(cell)).any():
-        twins = new[(new[cell] == new[cell][again].iloc[0]).all(axis=1)]
-        raise InputError(
-            f"{_doubled(roles, twins)} If false alarms are repeated on each row, say so with `new_shared_by`."
-        )
-    return rows
-
-
-def _all_repeated(new: pd.DataFrame, same: list[str], role: str) -> bool:
-    """Whether each pool has one count on all its rows. One or two participants can do that by chance."""
-    pools = new.groupby(same).agg(levels=(role, "nunique"), n_old=("n_old", "nunique"), top=("n_old", "max"))
-    pools = pools[pools["levels"] > 1]
-    enough = (pools["top"] > 0).sum() >= (3 if role == "condition" else 1)
-    return bool(enough and (pools["n_old"] == 1).all())

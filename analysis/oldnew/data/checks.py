@@ -1,5 +1,6 @@
 """What looks wrong in data that could be read."""
 
+import difflib
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from oldnew.data.counts import Counts
-from oldnew.data.labels import code_key, listing, natural, several
+from oldnew.data.labels import code_key, column_key, is_blank, listing, natural, several
 from oldnew.data.roles import Roles
 from oldnew.errors import InputError
 
@@ -49,10 +50,25 @@ def _who(labels: Iterable[str], what: str) -> Iterator[str]:
         yield f"{several(len(names), 'participant')} {what}: {listing(names)}."
 
 
+def column_notes(roles: Roles) -> Iterator[str]:
+    """A misspelt optional column would be ignored, and its levels pooled."""
+    used = {column_key(name) for role in roles.columns for name in roles.source(role)}
+    unused = roles.table.spelling.keys() - used
+    for role in ("study", "group", "phase", "condition", "category"):
+        if roles.columns[role] is None and not roles.source(role):
+            for key in difflib.get_close_matches(role, unused, n=1, cutoff=0.7):
+                yield (
+                    f'Column "{roles.table.spelling[key]}" is ignored. If it holds the {role}, rename it, or '
+                    "name it under [columns] in the study description."
+                )
+
+
 def name_notes(people: pd.DataFrame) -> Iterator[str]:
     spellings = people.drop_duplicates(["participant", "spelt"])["participant"]
     yield from _who(spellings[spellings.duplicated()], "with a name in several spellings, read as one person")
     everyone = people.drop_duplicates("participant")
+    blank = [study != "" and is_blank(study) for study in everyone["study"]]
+    yield from _who(everyone["participant"][blank], "in a study whose name looks like a missing value")
     alike = everyone.assign(name=everyone["name"].map(code_key)).duplicated(["study", "name"], keep=False)
     yield from _who(everyone["participant"][alike], "with names that are the same number, kept apart")
 
@@ -69,6 +85,9 @@ def trial_notes(trials: pd.DataFrame) -> Iterator[str]:
     if (length == usual).mean() > 0.7:
         odd = length.index.get_level_values("participant")[length != usual]
         yield from _who(odd, "with more or fewer trials than the rest, as from a cut-off or repeated file")
+    answers = trials.groupby(["participant", "status", "phase", "condition", "response"]).size()
+    if len(answers) == len(trials) and trials["response"].nunique() == 2:
+        yield "No answer comes twice in a cell. Each row is read as one trial: are the rows counts?"
     named = trials[trials["item"] != ""]
     again = named.duplicated(["participant", "category", "item"])
     yield from _who(named["participant"][again], "tested on an item more than once, with every trial counted")
@@ -91,7 +110,7 @@ def count_notes(counts: Counts) -> Iterator[str]:
         counts.n_trials[:, : design.n_old_cells].reshape(len(counts), len(design.conditions), -1).any(axis=2)
     )
     if len(design.conditions) > 1 and (seen.sum(axis=1) <= 1).all():
-        yield "Nobody has more than one condition. A factor between participants belongs in the column `group`."
+        yield "Nobody has more than one condition. A factor between participants belongs in `group`."
 
 
 def category_notes(counts: Counts, categories: pd.Series) -> Iterator[str]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from oldnew.data.arrange import ORDERS
 from oldnew.data.description import FORMAT, Files
 from oldnew.data.folders import find_files, read_files
 from oldnew.data.labels import column_key, is_blank, label_key, natural
@@ -28,7 +29,6 @@ _NAMES = {
     "n_trials": r"n_trials",
 }
 _WANTED = {name for names in _NAMES.values() for name in names.split() if name.isidentifier()}
-_ORDERS = {"phase": "in time order", "condition": "the reference first", "group": "the reference first"}
 _CELLS = """
 # If a row holds counts for several kinds of item, give each kind a [[cells]] in place of status and response.
 # [[cells]]
@@ -51,9 +51,10 @@ def draft(data: Path) -> str:
     if pattern:
         lines.append(f"files = {_toml(pattern)}")
         lines += _files_per_participant(table, columns)
-    for role, order in _ORDERS.items():
-        if role in columns and len(labels := _values(table, columns[role])) > 1:
-            lines.append(f"# {role}s = {_toml(labels)}  # Put them {order.replace('the', 'with the')}.")
+    old_items = _old_items(table, columns)
+    for role, order in ORDERS.items():
+        if role in columns and len(labels := _values(old_items, columns[role])) > 1:
+            lines.append(f"# {role}s = {_toml(labels)}  # Needed: {order}.")
     lines += ["", "[columns]", *_columns(table, columns)]
     for role in ("status", "response"):
         if role in columns:
@@ -102,6 +103,12 @@ def _pattern(folder: Path, paths: list[Path], *, name_participant: bool) -> str:
     if name_participant and "*" in parts:
         parts[parts.index("*")] = "{participant}"
     return re.sub(r"\*([-_ ]\*)+", "*", "".join(parts))
+
+
+def _old_items(table: Table, columns: dict[str, str]) -> Table:
+    if "status" not in columns:
+        return table
+    return table.select(table.translate([columns["status"]], {"new": ("new*",)}).isna())
 
 
 def _files_per_participant(table: Table, columns: dict[str, str]) -> Iterator[str]:

@@ -1,13 +1,14 @@
 """Expectancy trials and covariates, matched to the participants of the memory test."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import pandas as pd
 
 from oldnew.data.arrange import respell
 from oldnew.data.counts import Counts
-from oldnew.data.description import Covariates, Expectancy
-from oldnew.data.labels import code_key, column_key, each, label_key, listing, natural, several
+from oldnew.data.description import Covariates, Description, Expectancy
+from oldnew.data.labels import code_key, column_key, each, label_key, listing, natural, number, several
 from oldnew.data.roles import Roles, check_files, filter_rows
 from oldnew.data.table import FILE, Table
 from oldnew.errors import InputError
@@ -15,19 +16,34 @@ from oldnew.errors import InputError
 _YES_NO = {"yes": ("1", "yes", "true"), "no": ("0", "no", "false")}
 
 
-def read_expectancy(
-    table: Table, spec: Expectancy, counts: Counts, study_codes: dict, dropped: set[str], notes: list[str]
-) -> pd.DataFrame:
+@dataclass(frozen=True, eq=False)
+class Roster:
+    """Who took the memory test, who was left out of it, and how its description names them."""
+
+    counts: Counts
+    dropped: set[str]
+    description: Description
+
+    def roles(self, table: Table, spec: Expectancy | Covariates) -> Roles:
+        """Unless `spec` says otherwise, people are named in the same columns as in the test."""
+        columns = dict(spec.columns)
+        for role in ("participant", "study"):
+            of_test = getattr(self.description.columns, role)
+            if columns[role] is None and of_test and all(map(table.has, of_test)):
+                columns[role] = of_test
+        codes = self.description.values.study if Roles(table, columns, {}).source("study") else {}
+        return Roles(table, columns, {"study": {label: (label, *codes[label]) for label in codes}})
+
+
+def read_expectancy(table: Table, spec: Expectancy, roster: Roster, notes: list[str]) -> pd.DataFrame:
     """Learning trials in time order: by the column for `trial`, or else as the files have them."""
-    roles = Roles(filter_rows(table, spec, notes), dict(spec.columns), {"study": study_codes})
-    participant = _match(roles, counts, dropped, "expectancy trials", notes)
-    roles = Roles(
-        roles.table.select(participant != ""), roles.columns, dict(spec.values), "expectancy.values"
-    )
+    roles = filter_rows(roster.roles(table, spec), spec, notes)
+    participant = _match(roles, roster, "expectancy trials", notes)
+    roles = Roles(roles.only(participant != "").table, roles.columns, dict(spec.values), "expectancy.values")
     participant = participant[participant != ""]
     check_files(roles, participant, spec.files_per_participant)
 
-    conditions = counts.design.conditions
+    conditions = roster.counts.design.conditions
     if len(conditions) > 1:
         roles.table.text(roles.required("condition"))
     condition = respell(roles.labels("condition"), conditions)
@@ -41,7 +57,7 @@ def read_expectancy(
             "condition": condition,
             "outcome": roles.choices("outcome", _YES_NO).map(as_number).astype("int64"),
             "expected": roles.choices("expected", {**_YES_NO, "missed": ("missed",)}).map(as_number),
-            "position": counts.participants.index.get_indexer(participant),
+            "position": roster.counts.participants.index.get_indexer(participant),
         }
     ).sort_values(["position", "trial"], ignore_index=True)
     if (missed := trials["expected"].isna()).any():
@@ -67,38 +83,34 @@ def _time(roles: Roles, participant: pd.Series) -> pd.Series:
     return time
 
 
-def read_covariates(
-    table: Table, spec: Covariates, counts: Counts, study_codes: dict, dropped: set[str], notes: list[str]
-) -> pd.DataFrame:
-    """One row for each participant of `counts`, NaN where a value is missing."""
-    roles = Roles(filter_rows(table, spec, notes), dict(spec.columns), {"study": study_codes})
-    participant = _match(roles, counts, dropped, "covariates", notes)
-    table = roles.table.select(participant != "")
+def read_covariates(table: Table, spec: Covariates, roster: Roster, notes: list[str]) -> pd.DataFrame:
+    """One row for each participant of the test, NaN where a value is missing."""
+    roles = filter_rows(roster.roles(table, spec), spec, notes)
+    participant = _match(roles, roster, "covariates", notes)
+    table = roles.only(participant != "").table
     identity = {column_key(name) for role in ("participant", "study") for name in roles.source(role)}
     names = spec.use or [name for key, name in table.spelling.items() if key and key not in identity]
+    if not spec.use and (text := [n for n in names if each(table.text([n]), number, float).isna().all()]):
+        notes.append(f"Columns without numbers are no covariates: {listing(text)}.")
+        names = [name for name in names if name not in text]
     if not names:
-        raise InputError(f"{table.name} has no column of covariates beside the participant.")
+        raise InputError(f"{table.name} has no column of numbers to use as a covariate.")
     columns = {}
     for name in names:
-        try:
-            values = table.numbers(name)
-        except InputError as error:
-            raise InputError(
-                f"{error} To choose the covariates, list them as `use` in [covariates]."
-            ) from None
+        values = table.numbers(name)
         by_participant = values.groupby(participant)
         differs = values.notna() & (values != by_participant.transform("first"))
         table.refuse(differs, [name], "is a second value for this participant. A covariate has one.")
         columns[name] = by_participant.first()
         if n_missing := columns[name].isna().sum():
             notes.append(f'Covariate "{name}" is blank for {several(n_missing, "participant")}.')
-    return pd.DataFrame(columns).reindex(counts.participants.index)
+    return pd.DataFrame(columns).reindex(roster.counts.participants.index)
 
 
-def _match(roles: Roles, counts: Counts, dropped: set[str], what: str, notes: list[str]) -> pd.Series:
+def _match(roles: Roles, roster: Roster, what: str, notes: list[str]) -> pd.Series:
     """Each row's label in `counts`, or an empty one. Without a study, names alone must be unique."""
-    people, known = roles.identities(), counts.participants
-    use_study = bool((people["study"] != "").any() and any(counts.studies))
+    people, known = roles.identities(), roster.counts.participants
+    use_study = bool((people["study"] != "").any() and any(roster.counts.studies))
 
     def keys(table: pd.DataFrame) -> pd.Series:
         name = each(table["name"], label_key)
@@ -113,7 +125,7 @@ def _match(roles: Roles, counts: Counts, dropped: set[str], what: str, notes: li
             f"is not a participant of the memory test, who are {listing(known.index, 4)}. Use these names."
         )
         roles.refuse(participant == "", "participant", problem)
-    left_out = set(map(label_key, dropped))
+    left_out = set(map(label_key, roster.dropped))
     strangers = {name for name in people["participant"][participant == ""] if label_key(name) not in left_out}
     _note(notes, f"Left out the {what} of {{}} with no memory test", strangers)
     _note(notes, f"There are no {what} for {{}}", set(known.index) - set(participant))

@@ -3,7 +3,7 @@
 import glob
 import re
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from pathlib import Path
 
 import numpy as np
@@ -34,8 +34,9 @@ def find_description(data: Path) -> Path | None:
 
 def _describes(path: Path, data: Path) -> bool:
     content = read_toml(path)
-    if content.keys().isdisjoint(Description.model_fields):
-        return False
+    ours = content.keys() & Description.model_fields.keys() - {"format", "exclude"}
+    if path.name != "study.toml" and (not ours or len(content.keys() - Description.model_fields.keys()) > 1):
+        return False  # Some other program's settings.
     if data.is_dir():
         return True
     if isinstance(pattern := content.get("files"), str):
@@ -86,13 +87,12 @@ def read_files(data: Path, spec: Files, wanted: Set[str]) -> Table:
     check_limit("bytes", sum(path.stat().st_size for path in files if path.exists()), str(data))
     sheets = {path: read_sheet(path, wanted, spec.sheet) for path in files}
     check_limit("rows", sum(len(sheet.rows) for sheet in sheets.values()), str(data))
-    if spec.rows_per_file:
-        _check_whole(sheets, spec.rows_per_file)
+    damaged = dict(_damage(sheets, spec.rows_per_file)) if spec.rows_per_file else {}
 
     by_header = defaultdict(list)
     for path, sheet in sheets.items():
         by_header[sheet.header].append(path)
-    frames, spelling, doubled = [], {}, frozenset[str]()
+    frames, spelling, doubled = [], dict[str, str](), frozenset[str]()
     for header, paths in by_header.items():
         keys = [column_key(name) for name in header]
         rows = np.array([row for path in paths for row in sheets[path].rows], dtype=object)
@@ -106,17 +106,14 @@ def read_files(data: Path, spec: Files, wanted: Set[str]) -> Table:
         spelling |= {column_key(name): name for name in [*header, *fields] if name}
         doubled |= doubled_keys(keys)
     name = str(next(iter(files)) if len(files) == 1 else data)
-    return Table(pd.concat(frames, ignore_index=True), spelling, name, doubled)
+    return Table(pd.concat(frames, ignore_index=True), spelling, name, doubled, damaged)
 
 
-def _check_whole(sheets: dict[Path, Sheet], n_rows: int) -> None:
+def _damage(sheets: dict[Path, Sheet], n_rows: int) -> Iterator[tuple[str, str]]:
     newline_is_usual = np.mean([sheet.ends_in_newline for sheet in sheets.values()]) > 0.5
     for path, sheet in sheets.items():
         if len(sheet.rows) != n_rows:
             cause = "it is cut off" if len(sheet.rows) < n_rows else "some are repeated or do not belong"
-            raise InputError(
-                f"{path} has {several(len(sheet.rows), 'row')} in place of {n_rows:,}, so {cause}. "
-                "Replace it with a whole copy."
-            )
-        if newline_is_usual and not sheet.ends_in_newline:
-            raise InputError(f"{path} is cut off in its last line. Replace it with a whole copy.")
+            yield str(path), f"has {several(len(sheet.rows), 'row')} in place of {n_rows:,}, so {cause}"
+        elif newline_is_usual and not sheet.ends_in_newline:
+            yield str(path), "is cut off in its last line"

@@ -15,7 +15,7 @@ _INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
 _DASHES = str.maketrans("−–—‐‑", "-----")
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?")
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?")
 
 
 def as_text(value: Any) -> str:
@@ -37,7 +37,7 @@ def tidy(text: str) -> str:
 
 def label_key(text: str) -> str:
     """What two spellings of one label have in common. 007, 7 and 7.0 stay apart."""
-    return tidy(text).casefold().translate(_DASHES)
+    return unicodedata.normalize("NFKC", tidy(text)).casefold().translate(_DASHES)
 
 
 def column_key(text: str) -> str:
@@ -52,10 +52,18 @@ def number(text: str) -> float:
 
 
 def code_key(text: str) -> str:
-    """What two spellings of one code have in common: as `label_key`, but 1, 1.0 and 1,0 agree."""
-    return " ".join(
-        word if np.isnan(number(word)) else repr(number(word)) for word in label_key(text).split()
-    )
+    """What two spellings of one code have in common: as `label_key`, but 1, 01, 1.0 and 1,0 agree."""
+    words = label_key(text).split()
+    return " ".join(f"{number(word):.0f}" if _is_whole(word) else word for word in words)
+
+
+def _is_whole(text: str) -> bool:
+    return number(text).is_integer() and abs(number(text)) < 1e15
+
+
+def _plain(text: str) -> str:
+    """A whole number without the decimals that a program gave it."""
+    return code_key(text) if _is_whole(text) and not text.lstrip("+-").isdigit() else text
 
 
 def is_blank(text: str) -> bool:
@@ -72,7 +80,7 @@ def natural(text: str) -> tuple[list[str | tuple[int, str]], str]:
 def each(values: pd.Series, function: Callable[[str], Any], dtype: type = object) -> pd.Series:
     """`values.map(function)`, with one call for each distinct value."""
     codes, distinct = pd.factorize(values)
-    results = np.array([function(value) for value in distinct], dtype=dtype)
+    results: np.ndarray = np.array([function(value) for value in distinct], dtype=dtype)
     return pd.Series(results[codes], index=values.index, dtype=dtype)
 
 
@@ -82,6 +90,13 @@ def unify(values: pd.Series, key: Callable[[str], str] = label_key) -> pd.Series
     for text, _ in sorted(values.value_counts().items(), key=lambda pair: (-pair[1], pair[0])):
         spelling.setdefault(key(text), text)
     return each(values, lambda text: spelling[key(text)])
+
+
+def unify_codes(values: pd.Series) -> pd.Series:
+    """As `unify`, for labels that may be numbers. Nothing but NA is no label at all."""
+    labels = unify(each(values, _plain), code_key)
+    named = set(labels.unique()) - {""}
+    return each(labels, lambda _: "") if len(named) == 1 and is_blank(named.pop()) else labels
 
 
 def listing(labels: Iterable[str], most: int = 8) -> str:

@@ -1,7 +1,7 @@
 """A lab's files, or a DataFrame, as an `Experiment`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from oldnew.data import checks
 from oldnew.data.arrange import arrange, order_labels, respell
 from oldnew.data.description import Covariates, Description
 from oldnew.data.experiment import Experiment
-from oldnew.data.extras import read_covariates, read_expectancy
+from oldnew.data.extras import Roster, read_covariates, read_expectancy
 from oldnew.data.labels import listing, several
 from oldnew.data.limits import check_limit
 from oldnew.data.roles import Roles, check_files, excluded, filter_rows
@@ -77,7 +77,7 @@ def read(
 
 @dataclass(frozen=True, eq=False)
 class Preview:
-    """What was read, to look at. It holds no `Counts`, because its labels may be in an order that nobody chose."""
+    """What was read, to look at. It holds no `Counts` to fit, as nobody may have chosen its order."""
 
     table: pd.DataFrame
     facts: dict[str, str]
@@ -102,7 +102,7 @@ def preview(source: Source, *, covariates: Source | None = None, **options: Any)
         "Expectancy trials": "" if experiment.expectancy is None else f"{len(experiment.expectancy):,}",
         "Covariates": "" if experiment.covariates is None else ", ".join(experiment.covariates),
     }
-    order_notes = [f"{line} Here they are in alphabetical order." for line in unordered]
+    order_notes = [f"{line} Until then they are listed by name, and cannot be fitted." for line in unordered]
     stated = {name: fact for name, fact in facts.items() if fact}
     return Preview(count_table(counts), stated, (*experiment.notes, *order_notes))
 
@@ -111,16 +111,15 @@ def _read(sources: Sources, covariates: Source | None) -> tuple[Experiment, list
     description = sources.description
     notes: list[str] = []
     unordered: list[str] = []
-    roles = Roles(
-        filter_rows(sources.test, description, notes), dict(description.columns), dict(description.values)
-    )
+    roles = Roles(sources.test, dict(description.columns), dict(description.values))
+    roles = filter_rows(roles, description, notes)
     people = roles.identities()
     everyone = set(people["participant"].unique())
     check_limit("participants", len(everyone), roles.table.name, "Check the column for participant.")
     keep = ~excluded(people, description.exclude, notes)
-    roles, people = replace(roles, table=roles.table.select(keep)), people[keep]
+    roles, people = roles.only(keep), people[keep]
     check_files(roles, people["participant"], description.files_per_participant)
-    notes += checks.name_notes(people)
+    notes += [*checks.column_notes(roles), *checks.name_notes(people)]
 
     rows = tidy_rows(roles, people["study"], description, notes).join(people[["participant", "study"]])
     answered = set(rows["participant"][rows["n_trials"] > 0].unique())
@@ -136,19 +135,17 @@ def _read(sources: Sources, covariates: Source | None) -> tuple[Experiment, list
     trials = None
     if "response" in rows:
         order = counts.participants.index.get_indexer(rows["participant"]).argsort(kind="stable")
-        trials = rows.iloc[order][_TRIAL_COLUMNS].reset_index(drop=True).infer_objects()
+        trials = rows.iloc[order][_TRIAL_COLUMNS].reset_index(drop=True)
         notes += checks.trial_notes(trials)
     notes += [*checks.count_notes(counts), *checks.category_notes(counts, rows["category"])]
 
-    experiment = Experiment(counts, trials)
-    context = counts, description.values.study, everyone - answered, notes
+    roster, expectancy, table = Roster(counts, everyone - answered, description), None, None
     if learning := description.expectancy:
-        expectancy = read_expectancy(*sources.extra(learning), *context)
-        experiment = replace(experiment, expectancy=expectancy)
+        expectancy = read_expectancy(sources.extra(learning), learning, roster, notes)
     if covariates is not None or description.covariates:
-        table = read_covariates(*sources.extra(description.covariates or Covariates(), covariates), *context)
-        experiment = replace(experiment, covariates=table)
-    return replace(experiment, notes=tuple(notes)), unordered
+        spec = description.covariates or Covariates()
+        table = read_covariates(sources.extra(spec, covariates), spec, roster, notes)
+    return Experiment(counts, trials, expectancy, table, tuple(notes)), unordered
 
 
 def _with_groups(

@@ -1,14 +1,13 @@
 """A table seen through a description: which rows count, whose they are, and what each column means."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import pandas as pd
 
 from oldnew.data.description import Codes, Files
 from oldnew.data.labels import (
-    code_key,
     column_key,
     each,
     is_blank,
@@ -17,8 +16,9 @@ from oldnew.data.labels import (
     natural,
     several,
     unify,
+    unify_codes,
 )
-from oldnew.data.table import FILE, LINE, Table, matches
+from oldnew.data.table import FILE, LINE, Table
 from oldnew.errors import InputError
 
 
@@ -40,6 +40,12 @@ class Roles:
     def required(self, role: str) -> Sequence[str]:
         return self.source(role) or [role]
 
+    def only(self, keep: pd.Series) -> Self:
+        """Without the rows of participants who are left out. The others' files must be whole."""
+        files = self.table.frame[FILE]
+        self.table.refuse_damaged(set(files[~keep].unique()) - set(files[keep].unique()))
+        return replace(self, table=self.table.select(keep))
+
     def refuse(self, bad: pd.Series, role: str, problem: str) -> None:
         self.table.refuse(bad, self.source(role), problem)
 
@@ -55,7 +61,7 @@ class Roles:
         return labels.where(labels.notna(), "")
 
     def choices(self, role: str, default: Mapping[str, Codes]) -> pd.Series:
-        """One of a fixed set of labels. A blank is `missed`, where that is a choice and no code says otherwise."""
+        """One of a fixed set of labels. Where `missed` is one, it takes the blanks that have no other."""
         codes = self.values.get(role) or default
         columns = self.required(role)
         labels = self.table.translate(columns, codes)
@@ -67,14 +73,14 @@ class Roles:
     def _unknown(self, role: str, known: Mapping[str, Codes]) -> str:
         return (
             f"is an unknown label for {role}. Correct it, or say under [{self.heading}.{role}] in the "
-            f"study description which of {listing(known)} it means."
+            f"study description which of {listing(known)} it means, or leave such rows out with [drop]."
         )
 
     def identities(self) -> pd.DataFrame:
         """The study and name on each row, and the label that they make."""
         name = self.table.text(self.required("participant"))
         self.refuse(name == "", "participant", "names no participant. Fill it in, or remove the row.")
-        study = unify(self.labels("study"), code_key)
+        study = unify_codes(self.labels("study"))
         if (study != "").any():
             self.refuse(study == "", "study", "names no study. Fill it in on every row.")
         spelt, name = name, unify(name)
@@ -93,20 +99,23 @@ def wanted_columns(columns: Mapping[str, Any], *more: str) -> set[str]:
     }
 
 
-def filter_rows(table: Table, spec: Files, notes: list[str]) -> Table:
+def filter_rows(roles: Roles, spec: Files, notes: list[str]) -> Roles:
+    table = roles.table
+    who = [*roles.required("participant"), *roles.source("study")]
     for verb, rules in (("keep", spec.keep), ("drop", spec.drop)):
         for column, codes in rules.items():
-            text = table.text([column])
-            found = each(text, lambda value, codes=codes: matches(value, codes), bool)  # type: ignore[misc]
-            keep = found if verb == "keep" else ~found
+            keep = table.translate([column], {"listed": codes}).notna() == (verb == "keep")
             if not keep.any():
                 raise InputError(
                     f'{table.name}, column "{column}": [{verb}] in the description leaves no row. '
-                    f"The column holds {listing(sorted(text.unique(), key=natural))}."
+                    f"The column holds {listing(sorted(table.text([column]).unique(), key=natural))}."
                 )
-            notes.append(f'[{verb}] on column "{column}" left out {several((~keep).sum(), "row")}.')
+            people = each(table.text(who), label_key)
+            lost = len(set(people) - set(people[keep]) - {""})
+            whole = f", with all those of {several(lost, 'participant')}" if lost else ""
+            notes.append(f'[{verb}] on column "{column}" left out {several((~keep).sum(), "row")}{whole}.')
             table = table.select(keep)
-    return table
+    return replace(roles, table=table)
 
 
 def excluded(people: pd.DataFrame, names: Sequence[str], notes: list[str]) -> pd.Series:
@@ -119,7 +128,7 @@ def excluded(people: pd.DataFrame, names: Sequence[str], notes: list[str]) -> pd
         if len(found) != 1:
             options = listing(sorted(found if len(found) else everyone.index, key=natural))
             raise InputError(
-                f'`exclude` in the description lists "{name}", which fits {several(len(found), "participant")}. '
+                f'`exclude` lists "{name}", which fits {several(len(found), "participant")}. '
                 f"Write it as one of {options}."
             )
         labels.add(found[0])

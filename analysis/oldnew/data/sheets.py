@@ -38,16 +38,19 @@ def read_sheet(path: Path, wanted: Set[str], sheet: str | None = None) -> Sheet:
         return _under_header(path, _workbook_rows(path, wanted, sheet), wanted, ends_in_newline=True)
     text = decode(path)
     if "\0" in text[:4096] or path.suffix.lower() in (".xls", ".ods"):
-        raise InputError(f"{path} is not a text table. Save it as CSV (UTF-8) or xlsx.")
+        raise InputError(
+            f"{path} is not a text table (it holds binary data). Save it as CSV (UTF-8) or xlsx."
+        )
     check_limit("rows", text.count("\n"), str(path))
     # Ordinary quoting holds however far down the first quote is, so only the separator is detected.
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=_separator(text), skipinitialspace=True)
+    separator = _separator(text)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         rows = [(reader.line_num, row) for row in reader if "".join(row).strip()]
     except csv.Error as error:
         raise InputError(f"{path}, line {reader.line_num}: {error}. Look for an unclosed quote.") from None
-    if rows and text.count('"') % 2:
-        _refuse_open_quote(path, rows)
+    if '"' in text:
+        _refuse_open_quote(path, rows, separator)
     return _under_header(path, rows, wanted, ends_in_newline=text.endswith(("\n", "\r")))
 
 
@@ -69,13 +72,15 @@ def _separator(text: str) -> str:
     return dialect.delimiter if dialect and dialect.delimiter else used[0]
 
 
-def _refuse_open_quote(path: Path, rows: Rows) -> None:
-    """An unclosed quote would swallow the rows after it without a word."""
+def _refuse_open_quote(path: Path, rows: Rows, separator: str) -> None:
+    """A stray quote would swallow the rows after it without a word."""
+    width = max((len(row) for _, row in rows[:_TOP]), default=0)
     for line, row in rows:
-        if swallowed := sum(cell.count("\n") for cell in row):
-            raise InputError(
-                f"{path}, near line {line - swallowed}: a quote is not closed. Close or remove it."
-            )
+        if "\n" in "".join(row):
+            cell = next(cell for cell in row if "\n" in cell)
+            if cell.count(separator) >= (1 if len(row) < width else width - 1):
+                start = line - cell.rstrip("\n").count("\n")
+                raise InputError(f"{path}, line {start}: a quote is not closed. Close or remove it.")
 
 
 def _workbook_rows(path: Path, wanted: Set[str], name: str | None) -> Rows:

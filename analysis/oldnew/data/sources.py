@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -15,8 +15,7 @@ from oldnew.data.sheets import SUFFIXES
 from oldnew.data.table import Table
 from oldnew.errors import InputError
 
-Source = pd.DataFrame | Path | str
-Extra = TypeVar("Extra", Expectancy, Covariates)
+Source: TypeAlias = pd.DataFrame | Path | str
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,19 +31,18 @@ class Sources:
         counted = [name for cell in description.cells for name in cell.n_old]
         return _table(self.data, description, wanted_columns(dict(description.columns), *counted))
 
-    def extra(self, spec: Extra, given: Source | None = None) -> tuple[Table, Extra]:
+    def extra(self, spec: Expectancy | Covariates, given: Source | None = None) -> Table:
         """The table of expectancy trials or covariates. With no `files` of its own, it is the test's."""
         wanted = wanted_columns(dict(spec.columns), *getattr(spec, "use", ()))
         if given is not None:
-            return _table(_existing(given), Files(sheet=spec.sheet), wanted), spec
+            return _table(_existing(given), Files(sheet=spec.sheet), wanted)
         if spec.files is None:
-            shared = {role: getattr(self.description.columns, role) for role in ("participant", "study")}
-            return self.test, spec.model_copy(update={"columns": spec.columns.model_copy(update=shared)})
+            return self.test
         if isinstance(self.data, Path):
             folder = self.data if self.data.is_dir() else self.data.parent
         else:
             folder = self.description_file.parent if self.description_file else Path()
-        return read_files(folder, spec, wanted), spec
+        return read_files(folder, spec, wanted)
 
 
 def locate(

@@ -1,8 +1,8 @@
 """Rows of text that remember where they came from, and their translation into labels and numbers."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -20,12 +20,16 @@ _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Untouched text under column keys. A value is missing only where its file lacks the column."""
+    """Untouched text under column keys. A value is missing only where its file lacks the column.
+
+    Columns whose name is `doubled`, and files that are `damaged`, are errors only if they are used.
+    """
 
     frame: pd.DataFrame
     spelling: Mapping[str, str]
     name: str
     doubled: frozenset[str] = frozenset()
+    damaged: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, name: str = "The DataFrame") -> Self:
@@ -45,6 +49,10 @@ class Table:
 
     def select(self, keep: pd.Series) -> Self:
         return self if keep.all() else replace(self, frame=self.frame[keep])
+
+    def refuse_damaged(self, unused_files: Iterable[str] = ()) -> None:
+        for file in sorted(self.damaged.keys() - set(unused_files)):
+            raise InputError(f"{file} {self.damaged[file]}. Replace it with a whole copy.")
 
     def place(self, row: Any) -> str:
         file, line = self.frame.loc[row, [FILE, LINE]]
@@ -107,13 +115,14 @@ class Table:
             raise InputError(f'{self.name}: two columns are called "{column}". Rename one of them.')
         if key not in self.spelling:
             raise InputError(
-                f'{self.name} has no column "{column}". Its columns are {listing(self.spelling.values(), 30)}. '
+                f'{self.name} has no column "{column}", only {listing(self.spelling.values(), 30)}. '
                 "Name the right one in a study description; `oldnew init` drafts one."
             )
         values = self.frame[key]
         if values.isna().any():
+            file = self.frame[FILE][values.isna()].iloc[0]
             raise InputError(
-                f'{self.frame[FILE][values.isna()].iloc[0]} has no column "{column}", which other files have. '
+                f'{file} has no column "{column}", which other files have. '
                 'Mend it, or choose the files in the description: files = "…".'
             )
         return values
@@ -128,7 +137,7 @@ def _matches(value: str, code: str | Range) -> bool:
         return code.holds(number(value))
     if "*" in code and code != "*":
         return bool(re.fullmatch(".*".join(map(re.escape, label_key(code).split("*"))), label_key(value)))
-    return code_key(value) == code_key(code)
+    return code_key(value) == code_key(code) or number(value) == number(code)
 
 
 def doubled_keys(keys: Sequence[str]) -> frozenset[str]:

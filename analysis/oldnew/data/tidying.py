@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from oldnew.data.description import Cell, Description
-from oldnew.data.labels import code_key, each, listing, several
+from oldnew.data.labels import code_key, each, is_blank, listing, several
 from oldnew.data.limits import check_limit
 from oldnew.data.roles import Roles
 from oldnew.errors import InputError
@@ -24,10 +24,12 @@ def tidy_rows(roles: Roles, study: pd.Series, description: Description, notes: l
     for part in _by_study(roles, study, description):
         if description.cells:
             parts += [_cell(part, cell) for cell in description.cells]
-        elif part.source("response") or not (part.source("n_old") or part.source("n_trials")):
+        elif _holds_trials(part):
             parts.append(_trials(part))
         else:
             parts.append(_counts(part))
+    if len({"response" in part for part in parts}) > 1:
+        raise InputError("Some studies are described as trials and others as counts. Use one layout for all.")
     rows = pd.concat(parts).sort_index(kind="stable")
     # In a wide table, blanks are how a row says that it lacks a cell; empty cells get a note later.
     if (blank := rows["n_old"].isna()).any() and not description.cells:
@@ -49,23 +51,27 @@ def _by_study(roles: Roles, study: pd.Series, description: Description) -> list[
     return [part for part in parts if len(part.table.frame)]
 
 
+def _holds_trials(roles: Roles) -> bool:
+    if roles.columns["response"] and roles.source("response"):
+        return True
+    return not roles.source("n_old") and bool(roles.source("response") or not roles.source("n_trials"))
+
+
 def _kinds(roles: Roles, status: pd.Series, cell: Cell | None = None) -> pd.DataFrame:
     kinds = pd.DataFrame({"status": status})
     for role in ("phase", "condition", "category"):
         stated = getattr(cell, role, None)
-        kinds[role] = _labels(roles, role, status == "old") if stated is None else stated
+        kinds[role] = (
+            roles.labels(role, (status == "old") | (role == "category")) if stated is None else stated
+        )
     return kinds
-
-
-def _labels(roles: Roles, role: str, old: pd.Series) -> pd.Series:
-    return roles.labels(role, needed=True if role == "category" else old)
 
 
 def _trials(roles: Roles) -> pd.DataFrame:
     kinds = _kinds(roles, roles.choices("status", STATUS))
     response = roles.choices("response", RESPONSE)
     return kinds.assign(
-        item=roles.labels("item"),
+        item=each(roles.labels("item"), lambda item: "" if is_blank(item) else item),
         response=response.mask(response == "missed"),
         answer=roles.table.text(roles.required("response")),
         n_old=response == "old",

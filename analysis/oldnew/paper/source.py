@@ -69,7 +69,7 @@ def find_data(given: str | Path | None = None, *, root: Path | None = None, url:
 
 
 def digest(folder: Path) -> str:
-    """The SHA-256 of the names and contents of the raw files, after a check that none is missing or doubled."""
+    """The SHA-256 of the raw files' names and contents. None may be missing or doubled."""
     parts: dict[tuple[str, str], dict[str, Path]] = defaultdict(dict)
     contents: dict[str, Path] = {}
     for path, fields in find_files(folder, _RAW_FILES).items():
@@ -95,7 +95,7 @@ def read_paper_data(folder: Path | str) -> Experiment:
     _source(folder)
     for part in (1, 3):  # No analysis uses these files, but a damaged one casts doubt on the copy.
         encoding = Files(files=_RAW_FILES.replace("{part}", str(part)), rows_per_file=60)
-        read_files(folder, encoding, {"trial", "phase"})
+        read_files(folder, encoding, {"trial", "phase"}).refuse_damaged()
     scr = folder / SCR_FILE
     experiment = read(folder, description=DESCRIPTION, covariates=scr if scr.exists() else None)
     if experiment.covariates is not None and not set(SCR_COLUMNS) <= set(experiment.covariates):

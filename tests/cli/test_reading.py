@@ -1,0 +1,67 @@
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from oldnew.cli import main
+
+TRIALS = """participant,status,condition,response
+a,old,[bold]x[/],old
+a,old,[bold]x[/],new
+a,old,=y,old
+a,new,,new
+a,new,,
+"""
+
+
+@pytest.fixture
+def trials(tmp_path):
+    (tmp_path / "trials.csv").write_text(TRIALS)
+    return tmp_path / "trials.csv"
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+
+
+def test_check_shows_labels_as_text(trials):
+    lines = [line.split() for line in run("check", trials).stdout.splitlines()]
+    assert ["old", "[bold]x[/]", "1", "1", "2", "0.500"] in lines
+    assert any(line[:5] == ["Note:", "Left", "out", "1", "trial"] for line in lines)
+
+
+def test_counts_reads_its_own_output(trials, tmp_path):
+    first = run("counts", trials, "--conditions", "[bold]x[/], =y")
+    assert first.stdout.splitlines()[1:] == ["a,old,[bold]x[/],1,2", "a,old,'=y,1,1", "a,new,,0,1"]
+    assert "missed answer" in first.stderr
+    (tmp_path / "counts.csv").write_text(first.stdout)
+    assert run("counts", tmp_path / "counts.csv", "--conditions", "[bold]x[/],=y").stdout == first.stdout
+
+
+def test_bad_input_has_a_message_and_an_exit_code(trials):
+    result = run("counts", trials, "--conditions", "x,y")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "trials.csv, line 2" in result.stderr
+
+
+def test_init_leaves_open_what_could_reverse_a_result(tmp_path):
+    for name in ("ann", "bob"):
+        (tmp_path / f"test_{name}.csv").write_text("Stim Type,resp\nold_img,1\nnew_img,2\n")
+    assert run("init", tmp_path).exit_code == 0
+    assert '"1" is an unknown label for response' in run("counts", tmp_path).stderr
+    draft = tmp_path / "study.toml"
+    edited = draft.read_text().replace("old = []", "old = [1]").replace("new = []", "new = [2]")
+    draft.write_text(edited)
+    assert run("counts", tmp_path).stdout.splitlines()[-2:] == ["bob,old,1,1", "bob,new,0,1"]
+    assert run("init", tmp_path).exit_code == 2
+    assert draft.read_text() == edited
+
+
+def test_check_loads_no_sampler(trials):
+    script = (
+        "import sys; from oldnew.cli import main; assert 'pandas' not in sys.modules;"
+        "main(sys.argv[1:], standalone_mode=False); print({'pymc', 'jax', 'arviz'} & set(sys.modules))"
+    )
+    output = subprocess.check_output([sys.executable, "-c", script, "check", trials], text=True)
+    assert output.splitlines()[-1] == "set()"
