@@ -1,0 +1,178 @@
+"""Join the site's pages into one document for print.
+
+What HTML cannot say to pandoc is marked by `call`, which names a function in ``theme/book.typ``.
+"""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from bs4 import BeautifulSoup, Tag
+
+ONLY_ON_SCREEN = (
+    ".code-cell, .tools, .headerlink, .toctree-wrapper, p.subtitle, p.author, .citation > .label, .backrefs"
+)
+HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
+
+
+def manuscript(site: Path, book: dict[str, Any]) -> str:
+    articles = {name: read_article(site / f"{name}.html") for name in book["pages"]}
+    link_across(articles)
+    document, part = [], None
+    for position, (name, article) in enumerate(articles.items()):
+        for convert in (footnotes, formulas, figures, tables, asides):
+            convert(article)
+        if position == 0:
+            retitle(article, book["edition"]["title"], alone=len(articles) == 1)
+        opens = book["pages"][name]["part"] if book["pages"][name]["part"] != part else None
+        part = book["pages"][name]["part"]
+        document.append(str(call(article, "chapter", part, opens is not None)))
+    return "\n".join(document)
+
+
+def read_article(path: Path) -> Tag:
+    article = BeautifulSoup(path.read_text("utf-8"), "html.parser").select("article.bd-article")[0]
+    for element in article.select(ONLY_ON_SCREEN):
+        element.extract()
+    return article
+
+
+def new(name: str, *children: Tag | str, **attributes: str) -> Tag:
+    tag = Tag(name=name, attrs=attributes)
+    tag.extend(children)
+    return tag
+
+
+def call(tag: Tag, function: str, *arguments: object, inline: bool = False) -> Tag:
+    """Turn an element into a call of a Typst function, which gets its content as the last argument."""
+    listed = ", ".join(
+        "none" if value is None else json.dumps(value, ensure_ascii=False) for value in arguments
+    )
+    tag.name, tag.attrs = "span" if inline else "div", {"data-call": f"{function}({listed})"}
+    return tag
+
+
+def link_across(articles: dict[str, Tag]) -> None:
+    """Make links between pages into links within the document, and drop those that lead out of it."""
+    targets = {f"{name}#{tag['id']}": tag for name, page in articles.items() for tag in page.select("[id]")}
+    targets |= {f"{name}#": page.select("section")[0] for name, page in articles.items()}
+    labels: dict[str, str] = {}
+    for name, article in articles.items():
+        for link in article.select("a[href]:not(.footnote-reference, .picture)"):
+            page, _, anchor = str(link["href"]).partition("#")
+            target = f"{page.removesuffix('.html') or name}#{anchor}"
+            if target in targets:
+                call(link, "refer", labels.setdefault(target, f"to-{len(labels)}"), inline=True)
+            elif re.match(r"https?:|mailto:", page):
+                link.attrs = {"href": link["href"]}
+            else:
+                link.unwrap()
+    for target, label in labels.items():
+        anchor_tag, tag = call(new("span"), "anchor", label, inline=True), targets[target]
+        # Within a heading, the anchor would be repeated in the contents.
+        if tag.name == "section" or (tag.name == "span" and tag.parent and tag.parent.name == "section"):
+            (tag if tag.name == "section" else tag.parent or tag).select(",".join(HEADINGS))[0].insert_before(
+                anchor_tag
+            )
+        else:
+            (tag.select_one("figcaption p, caption, p") or tag).insert(0, anchor_tag)
+
+
+def retitle(article: Tag, title: str, *, alone: bool) -> None:
+    """The title page has the book's title, so the first page does not repeat it."""
+    heading = article.select("h1")[0]
+    if heading.get_text() != title:
+        return
+    if not alone:
+        heading.string = "Summary"
+        return
+    heading.extract()
+    for lower in article.find_all(HEADINGS):
+        lower.name = HEADINGS[HEADINGS.index(lower.name) - 1]
+
+
+def footnotes(article: Tag) -> None:
+    notes = {f"#{note['id']}": note for note in article.select("aside.footnote")}
+    for mark in article.select("a.footnote-reference"):
+        paragraphs = [paragraph.__copy__() for paragraph in notes[str(mark["href"])].select("p")]
+        content = [node for paragraph in paragraphs for node in (*paragraph.contents, " ")]
+        mark.replace_with(call(new("span", *content), "footnote", inline=True))  # type: ignore[arg-type]
+    for note in notes.values():
+        note.extract()
+
+
+def formulas(article: Tag) -> None:
+    for formula in article.select("span.math, div.math"):
+        anchors = [anchor.extract() for anchor in formula.select("[data-call]")]
+        number = next((tag.extract().get_text() for tag in formula.select(".eqno")), None)
+        latex = formula.get_text().strip()[2:-2]
+        # Sphinx wraps every formula of several lines in this, which upsets one that aligns itself.
+        latex = re.sub(r"^\\begin\{split\}(\s*\\begin\{aligned\}.*)\\end\{split\}$", r"\1", latex, flags=re.S)
+        if formula.name == "span":
+            formula.replace_with(new("script", latex, type="math/tex"))
+        else:
+            script = new("p", new("script", latex, type="math/tex; mode=display"))
+            formula.replace_with(*anchors, call(new("div", script), "equation", number))
+
+
+def caption_of(caption: Tag) -> Tag:
+    for number in caption.select(".caption-number"):
+        number.string = number.get_text().strip()
+        call(number, "caption-number", inline=True)
+    return call(caption, "caption")
+
+
+def figures(article: Tag) -> None:
+    for image in article.select("img"):
+        alt = re.sub(r"[\x00-\x1f]", " ", str(image.get("alt", "")))
+        image.replace_with(call(new("span"), "picture", image["src"], alt, inline=True))
+    for link in article.select("a.picture"):
+        link.name, link.attrs = "p", {}
+    for caption in article.select("figcaption"):
+        caption_of(caption)
+    for figure in article.select("figure"):
+        call(figure, "plate")
+
+
+def tables(article: Tag) -> None:
+    for table in article.select("table"):
+        rows = [row.select("th, td") for row in table.select("tr")]
+        for cell in (cell for row in rows for cell in row):
+            side = next(
+                (side for side in ("right", "center") if f"text-{side}" in cell.get_attribute_list("class")),
+                "left",
+            )
+            if cell.name == "td" and side == "right":
+                for text in list(cell.strings):
+                    if text.parent and text.parent.name != "script":  # type: ignore[attr-defined]
+                        text.replace_with(text.replace(" ", "\N{NO-BREAK SPACE}"))  # type: ignore[attr-defined]
+            cell.attrs = {"style": f"text-align: {side}"}
+        for colgroup in table.select("colgroup"):
+            colgroup.extract()
+        captions = [caption_of(caption.extract()) for caption in table.select("caption")]
+        table.attrs = {"class": "typst:no-figure"}
+        grid = table.wrap(
+            call(new("div"), "fitted", sum(map(longest_word, zip(*rows, strict=False))), len(rows[0]))
+        )
+        grid.wrap(call(new("div"), "tabular", len(rows))).insert(0, new("div", *captions))
+
+
+def longest_word(column: tuple[Tag, ...]) -> int:
+    """How many characters wide a column is once it has wrapped all it can."""
+    texts = (re.sub(r"\\[a-zA-Z]+", "x", "".join(map(str, cell.find_all(string=True)))) for cell in column)
+    return max(len(word) for text in texts for word in re.split(r"[ \n]", text))
+
+
+def asides(article: Tag) -> None:
+    for selector, function in {"div.admonition": "aside", "div.citation": "reference"}.items():
+        for element in article.select(selector):
+            call(element, function)
+    for title in article.select("p.admonition-title, p.rubric"):
+        call(title, "aside-title")
+    for tone in article.select("span.tone"):
+        call(tone, "tone", tone.get_attribute_list("class")[-1], inline=True)
+    for code in article.select("pre"):
+        code.replace_with(new("pre", new("code", code.get_text().rstrip())))
+    for wrapper in article.select("section, span:not([data-call]), div:not([data-call])"):
+        wrapper.unwrap()

@@ -1,0 +1,98 @@
+"""Execute the chapters that are not in the cache, over all cores, each after those that it reads."""
+
+import json
+import os
+import sys
+import tempfile
+import threading
+from collections.abc import Iterable, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import asdict
+from pathlib import Path
+
+from oldnew.publish.book import Book, Chapter
+from oldnew.publish.errors import BuildError
+from oldnew.publish.protocol import Item, Outcome, Record
+from oldnew.publish.provenance import digest, duration
+from oldnew.publish.settings import Execution
+
+KEPT_PER_CHAPTER = 4
+
+
+def run_chapters(book: Book, how: Execution) -> tuple[dict[str, Outcome], list[str]]:
+    """Every chapter's outcome, and the names of those that had to be executed."""
+    outcomes: dict[str, Outcome] = {}
+    executed, failures = [], []
+    waiting = list(book.chapters)
+    running: dict[Future[tuple[Outcome, bool]], Chapter] = {}
+    stop = threading.Event()
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    pool = ThreadPoolExecutor(cores)
+    try:
+        while True:
+            for chapter in [chapter for chapter in waiting if set(chapter.after) <= set(outcomes)]:
+                waiting.remove(chapter)
+                earlier = [other for other in book.chapters if other.name in chapter.after]
+                running[pool.submit(run_chapter, chapter, how, records_of(earlier, outcomes), stop)] = chapter
+            if not running:
+                break
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                name = running.pop(future).name
+                try:
+                    outcomes[name], fresh = future.result()
+                except BuildError as error:
+                    # The others go on, so that one build names every failure and caches the rest.
+                    failures.append(str(error))
+                    print(f"  {name} failed", file=sys.stderr)
+                    continue
+                if fresh:
+                    executed.append(name)
+                    print(f"  {name} ran in {duration(outcomes[name].seconds)}", file=sys.stderr)
+    finally:
+        stop.set()
+        pool.shutdown(cancel_futures=True)
+    if failures:
+        raise BuildError("\n\n".join(failures))
+    return outcomes, executed
+
+
+def records_of(chapters: Iterable[Chapter], outcomes: Mapping[str, Outcome]) -> list[Record]:
+    return [
+        Record(item.key, item.value, chapter.name, chapter.title, f"{chapter.name}#cell-{item.cell}")
+        for chapter in chapters
+        for item in outcomes[chapter.name].items
+        if item.kind == "record"
+    ]
+
+
+def run_chapter(
+    chapter: Chapter, how: Execution, records: list[Record], stop: threading.Event
+) -> tuple[Outcome, bool]:
+    if not chapter.code:
+        return Outcome(), False
+    key = digest(how.key, [asdict(cell) for cell in chapter.code], [asdict(record) for record in records])
+    path = how.cache / chapter.name / f"{key}.json"
+    if path.is_file():
+        path.touch()
+        saved = json.loads(path.read_text("utf-8"))
+        return Outcome(tuple(Item(**item) for item in saved["items"]), saved["seconds"]), False
+
+    # Imported late because a build that executes nothing has no use for them. On a new machine
+    # matplotlib lists the fonts at import and says so, which is better done here than in a cell.
+    import matplotlib.font_manager  # noqa: F401
+
+    from oldnew.publish.execute import execute
+
+    outcome = execute(chapter, how, records, stop)
+    save(outcome, path)
+    return outcome, True
+
+
+def save(outcome: Outcome, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:
+        json.dump(asdict(outcome), file)
+    Path(file.name).replace(path)
+    newest_first = sorted(path.parent.glob("*.json"), key=lambda entry: -entry.stat().st_mtime)
+    for old in newest_first[KEPT_PER_CHAPTER:]:
+        old.unlink(missing_ok=True)

@@ -1,0 +1,40 @@
+# Jupyter Book's settings for every book. A book's own _config.yml is laid over them.
+copyright: ""
+only_build_toc_files: true
+exclude_patterns: [public]
+execute:
+  execute_notebooks: "off" # papermill has run them
+parse:
+  myst_enable_extensions: [colon_fence, deflist, dollarmath]
+latex:
+  use_jupyterbook_latex: false
+html:
+  home_page_in_navbar: false
+  use_multitoc_numbering: false
+sphinx:
+  extra_extensions: [sphinxcontrib.bibtex, oldnew.publish.site.extension]
+  recursive_update: true
+  config:
+    language: en
+    bibtex_bibfiles: []
+    bibtex_default_style: oldnew
+    bibtex_reference_style: oldnew
+    suppress_warnings: [myst.domains, bibtex.duplicate_label]
+    numfig_format: { figure: Figure %s, table: Table %s, code-block: Listing %s }
+    myst_footnote_transition: false
+    myst_update_mathjax: false
+    mathjax_path: mathjax/tex-chtml-full.js
+    mathjax3_config:
+      # Only what Sphinx marks as a formula is read as one, whatever a label holds.
+      options: { ignoreHtmlClass: bd-container|mathjax_ignore, processHtmlClass: math, enableMenu: false }
+      chtml: { matchFontHeight: false, scale: 1.04 }
+    html_copy_source: false
+    html_use_index: false
+    html_context: { default_mode: auto }
+    html_sidebars: { "**": [masthead.html, search-button-field.html, sbt-sidebar-nav.html] }
+    html_theme_options:
+      use_download_button: false
+      use_fullscreen_button: false
+      toc_title: On this page
+      article_header_end: [downloads.html, article-header-buttons.html]
+      footer_content_items: [imprint.html]
