@@ -41,6 +41,7 @@ MESSES = {
     "utf-16 tabs": lambda t: t.to_csv(index=False, sep="\t", lineterminator="\r\n").encode("utf-16"),
     "byte-order mark": lambda t: t.to_csv(index=False, quoting=1).encode("utf-8-sig"),
     "title": lambda t: ("Memory study, 2024\n\n" + t.to_csv(index=False, sep=";") + ";;;\n\n").encode(),
+    "marks in values": lambda t: ("Wave 2; all\n" + t.assign(keys="a|b|c|d|e|f|g").to_csv()).encode(),
     "spaces": lambda t: t.to_csv(index=False).replace(",", " , ").encode(),
     "case": lambda t: t.assign(status=t.status.str.upper()).rename(columns=str.title).to_csv().encode(),
     "real minus": lambda t: t.to_csv(index=False).replace("CS-", "cs−").encode(),
@@ -161,6 +162,7 @@ def test_why_there_is_no_category_effect(trials, category, reason):
         ("n_old", "five", '"five" is not a number'),
         ("n_trials", "1,000", '"1,000" could have decimals or thousands'),
         ("n_trials", "1.000", '"1.000" could have decimals or thousands'),
+        ("n_old", "NA", '"NA" is not a count'),
         ("n_trials", "", '"" is not a count'),
     ],
 )

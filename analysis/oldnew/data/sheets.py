@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Set
@@ -43,7 +44,7 @@ def read_sheet(path: Path, wanted: Set[str], sheet: str | None = None) -> Sheet:
         )
     check_limit("rows", text.count("\n"), str(path))
     # Ordinary quoting holds however far down the first quote is, so only the separator is detected.
-    separator = _separator(text)
+    separator = _separator(text, wanted)
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         rows = [(reader.line_num, row) for row in reader if "".join(row).strip()]
@@ -63,12 +64,17 @@ def decode(path: Path) -> str:
     return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
-def _separator(text: str) -> str:
-    lines = [line for line in text[:20_000].splitlines()[:_TOP] if line.strip()]
-    used = "".join(mark for mark in ",;\t|" if any(mark in line for line in lines))
+def _separator(text: str, wanted: Set[str]) -> str:
+    """Only marks in the header are candidates, as titles and values may hold the others."""
+    lines = [line for line in text[:20_000].splitlines() if line.strip()][:_TOP]
+    used = [mark for mark in ",;\t|" if any(mark in line for line in lines)]
+    if len(used) > 1:
+        matches = [len(wanted & _keys(tuple(re.split('[,;\t|"]', line)))) for line in lines]
+        lines = lines[matches.index(max(matches)) :]
+        used = [mark for mark in used if mark in lines[0]] or used
     if len(used) < 2:  # Detection would take most of the time for a folder of small files.
-        return used or ","
-    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=list(used))
+        return used[0] if used else ","
+    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=used)
     return dialect.delimiter if dialect and dialect.delimiter else used[0]
 
 

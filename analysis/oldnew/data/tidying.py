@@ -81,7 +81,10 @@ def _trials(roles: Roles) -> pd.DataFrame:
 
 def _counts(roles: Roles) -> pd.DataFrame:
     kinds = _kinds(roles, roles.choices("status", STATUS))
-    return kinds.join(_numbers(roles, roles.required("n_old"), roles.required("n_trials")))
+    numbers = _numbers(roles, roles.required("n_old"), roles.required("n_trials"))
+    problem = "is not a count, though the row has trials. Write 0 if it is none, or remove the row."
+    roles.refuse(numbers["n_old"].isna() & (numbers["n_trials"] > 0), "n_old", problem)
+    return kinds.join(numbers)
 
 
 def _cell(roles: Roles, cell: Cell) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from oldnew.data.counts import Counts
 from oldnew.data.description import Files
 from oldnew.data.experiment import Experiment
 from oldnew.data.folders import find_files, read_files
+from oldnew.data.labels import code_key, each
 from oldnew.data.read import read
 from oldnew.data.tally import recount
 from oldnew.errors import InputError
@@ -106,7 +107,8 @@ def read_paper_data(folder: Path | str) -> Experiment:
 def confident_counts(experiment: Experiment) -> Counts:
     """The counts when only confident answers are "old", and unsure ones count as "new"."""
     trials = experiment.trials
-    return recount(experiment, old=None if trials is None else trials["answer"].isin(_CONFIDENTLY_OLD))
+    confident = None if trials is None else each(trials["answer"], code_key).isin(_CONFIDENTLY_OLD)
+    return recount(experiment, old=confident)
 
 
 def _source(folder: Path) -> Source:
