@@ -28,6 +28,7 @@ def fit(answers):
 
 
 def test_known_rates_are_recovered(fit):
+    assert fit.mode == "joint"
     assert logit(fit.rates).corr(logit(TRUTH)) > 0.85
     assert fit.mean == pytest.approx(logit(TRUTH).mean(), abs=0.2)
     assert abs((fit.rates - TRUTH).mean()) < 0.02
@@ -58,10 +59,13 @@ def test_a_search_that_stops_short_is_no_result(answers):
         fit_learning(answers, max_steps=2)
 
 
-def test_rates_that_collapse_into_one_are_no_result():
-    schedule = learning_schedule(TRUTH.index, {"safe": 0, "threat": 1}, n_trials=2)
-    with pytest.raises(NotConvergedError, match="collapse"):
-        learning_rates(simulate_expectancy(schedule, TRUTH * 0 + 0.2))
+def test_with_too_few_trials_for_a_joint_mode_the_rates_do_not_collapse():
+    truth = pd.Series(expit(np.random.default_rng(2).normal(-1.5, 0.6, 300))).rename(str)
+    schedule = learning_schedule(truth.index, {"safe": 0, "threat": 0.5}, n_trials=15)
+    fit = fit_learning(simulate_expectancy(schedule, truth, seed=3))
+    assert fit.mode == "marginal"
+    assert (fit.mean, fit.sd) == pytest.approx((-1.5, 0.6), abs=0.15)
+    assert fit.rates.corr(truth) > 0.5
 
 
 def test_a_table_without_answers_is_refused(answers):

@@ -37,4 +37,5 @@ def test_missed_answers_count_only_when_scored_as_wrong():
 def test_five_numbers_match_values_to_groups_by_participant():
     values = pd.Series({"a": 1, "b": 10, "c": 3, "d": 30, "e": np.nan})
     groups = pd.Series({"e": "low", "d": "high", "c": "low", "b": "high", "a": "low"})
+    assert five_numbers(values, groups, order=("low", "high"))["max"].tolist() == [3, 30]
     assert five_numbers(values, groups).loc["low"].tolist() == [2, 1, 1.5, 2, 2.5, 3]

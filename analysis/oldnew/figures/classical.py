@@ -1,6 +1,9 @@
 """Every participant's raw rates, and reported statistics against recomputed ones."""
 
+import math
 import textwrap
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,25 +15,23 @@ from oldnew.figures import style
 
 
 @style.styled
-def rates_figure(cells: pd.DataFrame, participants: pd.DataFrame) -> Figure:
+def rates_figure(cells: pd.DataFrame, participants: pd.DataFrame, *, groups: Sequence[str] = ()) -> Figure:
     """A heat map of `cell_rates`, above hits against false alarms from `participant_rates`.
 
-    Participants are split by study and group, and sorted by corrected recognition.
+    Participants are split by study and by group, in the order of `groups`, and sorted by corrected recognition.
     """
-    names = [
-        _sample_name(*labels) for labels in zip(participants["study"], participants["group"], strict=True)
-    ]
-    samples = dict(
-        list(
-            participants.sort_values("corrected", kind="stable").groupby(pd.Series(names, participants.index))
-        )
-    )
-    samples = {name: samples[name] for name in dict.fromkeys(names)}
+    ranked = participants.sort_values("corrected", kind="stable")
+    samples = {
+        _sample_name(study, group): sample
+        for study in participants["study"].unique()
+        for group in groups or participants["group"].unique()
+        if len(sample := ranked[(ranked["study"] == study) & (ranked["group"] == group)])
+    }
     colours = style.colours(
         samples, style.STUDIES if participants["study"].nunique() > 1 else style.SUBGROUPS
     )
 
-    n_cells, n_rows = len(cells) // len(participants), -(-len(samples) // 4)
+    n_cells, n_rows = len(cells) // len(participants), math.ceil(len(samples) / 4)
     heights = [1.0 + 0.19 * n_cells, 0.5 + 1.5 * n_rows]
     figure = style.new_figure(sum(heights))
     top, bottom = figure.subfigures(2, 1, height_ratios=heights)
@@ -58,7 +59,7 @@ def agreement_figure(comparison: pd.DataFrame) -> Figure:
     figure = style.new_figure(2.7)
     studies = comparison["study"].unique()
     colours, markers = style.colours(studies, style.STUDIES), style.colours(studies, style.MARKERS)
-    looks = {
+    looks: dict[str, dict[str, Any]] = {
         study: {"color": colours[study], "marker": markers[study], "fillstyle": "none", "linestyle": "none"}
         for study in studies
     }
@@ -94,11 +95,7 @@ def _heat_map(panel: SubFigure, cells: pd.DataFrame, samples: dict[str, pd.DataF
         ax.set(title=textwrap.fill(name, max(9, 56 // len(samples))), xticks=[], xlabel=f"n = {len(sample)}")
         ax.tick_params(left=False)
         ax.spines[:].set_visible(False)
-    rows = [
-        ", ".join(filter(None, [condition, phase if status == "old" else "new"])) or "old"
-        for status, condition, phase in order
-    ]
-    axes[0].set_yticks(np.arange(len(rows)) + 0.5, [textwrap.fill(style.label(row), 34) for row in rows])
+    axes[0].set_yticks(np.arange(len(order)) + 0.5, [_cell_name(*cell) for cell in order])
     axes[0].invert_yaxis()
     panel.colorbar(image, ax=axes, aspect=14, pad=0.015, ticks=[0, 0.5, 1], label="Rate of “old”")
 
@@ -112,3 +109,8 @@ def _sample_name(study: str, group: str) -> str:
     return (
         ", ".join(filter(None, [f"Study {study}" if study.isdigit() else study, group])) or "All participants"
     )
+
+
+def _cell_name(status: str, condition: str, phase: str) -> str:
+    name = ", ".join(filter(None, [condition, phase if status == "old" else "new"])) or "old"
+    return textwrap.fill(style.label(name), 34)

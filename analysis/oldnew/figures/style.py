@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure, SubFigure
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FixedLocator, NullLocator, StrMethodFormatter
 
 TEXT_WIDTH = 6.5  # inches
@@ -42,7 +43,7 @@ RC: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.facecolor": "white",
     "axes.formatter.useoffset": False,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=MODELS),
+    "axes.prop_cycle": cycler(color=MODELS),
     "grid.color": LIGHT,
     "grid.linewidth": 0.5,
     "lines.linewidth": 1.2,
@@ -96,7 +97,7 @@ class StyledFigure(Figure):
 
 
 @styled
-def new_figure(height: float, *, width: float = TEXT_WIDTH, layout: str = "constrained") -> Figure:
+def new_figure(height: float, *, width: float = TEXT_WIDTH, layout: Any = "constrained") -> Figure:
     """An empty figure, in inches, that pyplot does not know and so need not close.
 
     Examples

@@ -1,6 +1,11 @@
-"""Learning rates as the joint posterior mode of the Rescorla-Wagner model."""
+"""Learning rates as the posterior mode of the Rescorla-Wagner model.
 
+A point is the population's mean, the log of its SD, and then each participant's logit rate.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, Literal
 
 import jax
 import numpy as np
@@ -9,71 +14,71 @@ from numpy.typing import NDArray
 from pymc.logprob.utils import local_remove_check_parameter
 from pytensor.graph import rewrite_graph
 from pytensor.graph.rewriting.basic import in2out
-from scipy.optimize import Bounds, minimize
+from scipy.optimize import Bounds, minimize, minimize_scalar
 from scipy.special import expit
 
 from oldnew.errors import NotConvergedError
 from oldnew.models.backend import to_jax
 from oldnew.models.learning import Missed, learning_model
 
-SMALLEST_SD = 0.02
+Point = NDArray[np.float64]
+Loss = Callable[[Point], tuple[Any, Any]]  # minus the log density, and its gradient
+
+SMALLEST_SD, LARGEST_SD = 0.02, 10.0
 LARGEST_GRADIENT = 0.01
 
 
 @dataclass(frozen=True, eq=False)
 class LearningFit:
-    """Each participant's learning rate, and the mean and SD of the population on the logit scale."""
+    """Each participant's learning rate, and the mean and SD of the population on the logit scale.
+
+    `mode` is "joint" where all of them are one mode, and "marginal" where the SD was found first.
+    """
 
     rates: pd.Series
     mean: float
     sd: float
     missed: Missed
+    mode: Literal["joint", "marginal"]
 
 
 def fit_learning(expectancy: pd.DataFrame, *, missed: Missed = "omit", max_steps: int = 2000) -> LearningFit:
     """Find the joint posterior mode by L-BFGS, in the centred form and without a Jacobian.
 
+    That density grows without bound as the SD nears 0, so the mode is a local one. With few trials or
+    similar participants there is none, and all rates collapse into one. The SD is then set to its mode
+    with the rates integrated out, and the rates are the mode given that SD.
+
     Raises
     ------
     NotConvergedError
-        If the search stops short of a mode, or if the participants' rates collapse into one.
+        If the search stops short of a mode.
     """
     model = learning_model(expectancy, missed=missed)
     participants = list(model.coords["participant"])
     # The priors keep every parameter in range, and JAX could not raise on PyMC's checks of that anyway.
-    unchecked = rewrite_graph(
-        model.logp(jacobian=False), include=[], custom_rewrite=in2out(local_remove_check_parameter)
-    )
-    log_density = to_jax(model.value_vars, [unchecked])
-    loss = jax.jit(jax.value_and_grad(lambda x: -log_density(x[0], x[1], x[2:])[0]))
+    unchecked = in2out(local_remove_check_parameter)
+    graph = rewrite_graph(model.logp(jacobian=False), include=[], custom_rewrite=unchecked)
+    log_density = to_jax(model.value_vars, [graph])
+    loss = jax.jit(jax.value_and_grad(lambda point: -log_density(point[0], point[1], point[2:])[0]))
 
-    def search(start: NDArray[np.float64], lowest_sd: float, highest_sd: float) -> NDArray[np.float64]:
-        lower, upper = np.full_like(start, -np.inf), np.full_like(start, np.inf)
-        lower[1], upper[1] = np.log([lowest_sd, highest_sd])
-        options = {"maxiter": max_steps, "ftol": 0, "gtol": LARGEST_GRADIENT / 100}
-        return minimize(
-            loss, start, jac=True, method="L-BFGS-B", bounds=Bounds(lower, upper), options=options
-        ).x
+    # Spreading the rates first, with the SD held wide, approaches the local mode from the safe side.
+    spread = _search(loss, np.full(2 + len(participants), -1.0), (1, 1), max_steps)
+    point = _search(loss, spread, (SMALLEST_SD, LARGEST_SD), max_steps)
+    collapsed = np.isclose(point[1], np.log(SMALLEST_SD))
+    if collapsed:
+        point = _marginal_mode(loss, spread, max_steps)
 
-    # The centred density grows without bound as the SD nears 0, so the mode that we want is a local one.
-    # Spreading the rates first, with the SD held wide, approaches it from the safe side.
-    spread = search(np.r_[-1.0, 0.0, np.full(len(participants), -1.0)], 1, 1)
-    mode = search(spread, SMALLEST_SD / 2, np.inf)
-
-    mean, sd = float(mode[0]), float(np.exp(mode[1]))
-    if sd < SMALLEST_SD:
-        raise NotConvergedError(
-            "The expectancy answers do not tell the participants' learning rates apart: the estimates "
-            "collapse into one value. That takes more learning trials; leave the learning rate out."
-        )
-    if not np.abs(loss(mode)[1]).max() < LARGEST_GRADIENT:
+    gradient = np.delete(loss(point)[1], [1] if collapsed else [])
+    if not np.abs(gradient).max() < LARGEST_GRADIENT:
         raise NotConvergedError(
             f"The search for the learning rates reached no mode in {max_steps} steps. "
             "Check that outcomes and answers are coded 1 for a shock or reward and 0 for none."
         )
     everyone = pd.Index(expectancy["participant"].unique(), name="participant")
-    rates = pd.Series(expit(mode[2:]), index=participants, name="learning_rate").reindex(everyone)
-    return LearningFit(rates, mean, sd, missed)
+    rates = pd.Series(expit(point[2:]), index=participants, name="learning_rate").reindex(everyone)
+    mean, sd = float(point[0]), float(np.exp(point[1]))
+    return LearningFit(rates, mean, sd, missed, "marginal" if collapsed else "joint")
 
 
 def learning_rates(expectancy: pd.DataFrame, *, missed: Missed = "omit") -> pd.Series:
@@ -96,3 +101,25 @@ def learning_rates(expectancy: pd.DataFrame, *, missed: Missed = "omit") -> pd.S
     'slow'
     """
     return fit_learning(expectancy, missed=missed).rates
+
+
+def _search(loss: Loss, start: Point, sd_range: tuple[float, float], max_steps: int) -> Point:
+    lower, upper = np.full_like(start, -np.inf), np.full_like(start, np.inf)
+    lower[1], upper[1] = np.log(sd_range)
+    options = {"maxiter": max_steps, "ftol": 0, "gtol": LARGEST_GRADIENT / 100}
+    return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=Bounds(lower, upper), options=options).x
+
+
+def _marginal_mode(loss: Loss, start: Point, max_steps: int) -> Point:
+    """The mode at the SD that is most probable once Laplace's method has integrated out each rate."""
+    # Given the population, rates are independent, so one step in all of them gives each one's curvature.
+    step = 1e-4
+    nudge = np.r_[0, 0, np.full(len(start) - 2, step)]
+
+    def marginal_loss(sd: float) -> float:
+        point = _search(loss, start, (sd, sd), max_steps)
+        curvature = (loss(point + nudge)[1] - loss(point - nudge)[1])[2:] / (2 * step)
+        return float(loss(point)[0] + np.log(curvature).sum() / 2)
+
+    sd = minimize_scalar(marginal_loss, bounds=(SMALLEST_SD, LARGEST_SD), options={"xatol": 1e-3}).x
+    return _search(loss, start, (sd, sd), max_steps)

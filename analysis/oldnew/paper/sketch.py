@@ -19,9 +19,10 @@ def canvas(figure: Figure) -> Axes:
 
 def write(ax: Axes, place: Point, text: str, **look: Any) -> None:
     """Centred text, which may hold formulas: never pass a user's label."""
-    ax.text(*place, text, parse_math=True, **{"ha": "center", "va": "center", "linespacing": 1.35} | look)
+    look = {"ha": "center", "va": "center", "linespacing": 1.35, **look}
+    ax.text(*place, text, parse_math=True, **look)
 
 
 def arrow(ax: Axes, start: Point, end: Point, **look: Any) -> None:
-    plain = {"color": style.INK, "linewidth": 0.7, "shrinkA": 0, "shrinkB": 0}
-    ax.add_patch(FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=7, **plain | look))
+    look = {"color": style.INK, "linewidth": 0.7, "shrinkA": 0, "shrinkB": 0, **look}
+    ax.add_patch(FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=7, **look))

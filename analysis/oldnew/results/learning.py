@@ -1,5 +1,6 @@
 """What the Rescorla-Wagner model predicts, beside what participants answered."""
 
+from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
@@ -42,8 +43,12 @@ def predictive_check(
     return check.assign(gap=check["observed"] - check["predicted"])
 
 
-def five_numbers(values: pd.Series, groups: pd.Series | None = None) -> pd.DataFrame:
+def five_numbers(
+    values: pd.Series, groups: pd.Series | None = None, *, order: Sequence[object] = ()
+) -> pd.DataFrame:
     """n, min, q1, median, q3 and max of the values in each group; both are indexed by participant.
+
+    Groups come in the given `order`, or else sorted.
 
     Examples
     --------
@@ -52,6 +57,7 @@ def five_numbers(values: pd.Series, groups: pd.Series | None = None) -> pd.DataF
     """
     labels = pd.Series("all", index=values.index) if groups is None else groups
     summary = values.groupby(labels, observed=True).describe().drop(columns=["mean", "std"])
+    summary = summary.loc[list(order)] if order else summary
     names = ["n", "min", "q1", "median", "q3", "max"]
     return summary.set_axis(names, axis="columns").astype({"n": int}).rename_axis("group")
 
