@@ -1,0 +1,119 @@
+"""Many fits: over all cores or on a Dask cluster, each kept as soon as it is done."""
+
+import ast
+import hashlib
+from collections.abc import Iterator, Sequence
+from concurrent.futures import as_completed
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import joblib
+
+from oldnew.inference.fit import LIBRARIES, Fit
+from oldnew.inference.progress import progress
+from oldnew.inference.task import Task
+from oldnew.inference.workers import executor
+
+PACKAGE = Path(__file__).parents[1]
+SOURCES = ("data/design.py", "data/counts.py", "models/*.py", "inference/*.py")
+# These cannot change a fit's draws.
+UNSAMPLED = {"estimates", "learning", "prediction", "progress", "runner", "simulation", "textbook", "workers"}
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Runs tasks. Seeds belong to the tasks, so the answer does not depend on who does the work.
+
+    Parameters
+    ----------
+    cache
+        A folder that keeps finished fits, so that an interrupted run resumes. Fits hold the data.
+    scheduler
+        The address of a Dask scheduler. By default the fits run on this machine.
+    workers
+        How many cores of this machine to use; by default all.
+    """
+
+    cache: Path | None = None
+    scheduler: str | None = None
+    workers: int | None = None
+    progress: bool = True
+
+    def run(self, tasks: Sequence[Task], *, label: str = "Fitting") -> list[Fit]:
+        """One fit a task, in their order. A fit that did not converge is returned too, and refuses results."""
+        fits = dict(self.stream(tasks, label=label))
+        return [fits[index] for index in range(len(tasks))]
+
+    def stream(self, tasks: Sequence[Task], *, label: str = "Fitting") -> Iterator[tuple[int, Fit]]:
+        """Each task's position and fit, as they finish: for more fits than memory would hold."""
+        paths = [self.cache and self.cache / f"{task_key(task)}.nc" for task in tasks]
+        missing = {
+            index: task for index, task in enumerate(tasks) if not ((path := paths[index]) and path.exists())
+        }
+        for index, path in enumerate(paths):
+            if path and index not in missing:
+                yield index, Fit.load(path)
+        for index, fit in self._fit(missing, label) if missing else ():
+            if path := paths[index]:
+                fit.save(path)
+            yield index, fit
+
+    def _fit(self, tasks: dict[int, Task], label: str) -> Iterator[tuple[int, Fit]]:
+        cores = self.workers or joblib.cpu_count()
+        with progress(label, len(tasks), shown=self.progress) as update:
+            if self.scheduler or len(tasks) > cores > 1:
+                with executor(cores, self.scheduler) as pool:
+                    waiting = {pool.submit(_work, task): index for index, task in tasks.items()}
+                    for done, future in enumerate(as_completed(waiting), 1):
+                        yield waiting.pop(future), future.result()
+                        update(done)
+                return
+            # With so few fits, it is their chains that share the cores.
+            for done, (index, task) in enumerate(tasks.items()):
+                yield (
+                    index,
+                    _work(
+                        task,
+                        threads=cores,
+                        report=lambda stage, share, done=done: update(done + share, stage),
+                    ),
+                )
+                update(done + 1)
+
+
+def _work(task: Task, **options: Any) -> Fit:
+    # Reading cached fits should not have to wait for PyMC to load.
+    from oldnew.inference.fitting import fit_task
+
+    return fit_task(task, **options)
+
+
+def task_key(task: Task) -> str:
+    """Changes with the data, the settings, the code that fits and the libraries under it."""
+    counts = task.counts
+    tables = counts.participants.to_csv(), None if task.covariates is None else task.covariates.to_csv()
+    arrays = counts.n_old.tolist(), counts.n_trials.tolist(), counts.category.tolist()
+    described = (
+        code_key(),
+        task.model,
+        task.sampling,
+        task.held_out,
+        counts.design,
+        counts.groups,
+        tables,
+        arrays,
+    )
+    return hashlib.sha256(repr(described).encode()).hexdigest()[:32]
+
+
+@cache
+def code_key() -> str:
+    files = sorted(
+        path for pattern in SOURCES for path in PACKAGE.glob(pattern) if path.stem not in UNSAMPLED
+    )
+    # The syntax tree ignores comments and layout.
+    code = [ast.dump(ast.parse(path.read_bytes())) for path in files]
+    return hashlib.sha256(repr((code, [version(name) for name in LIBRARIES])).encode()).hexdigest()

@@ -1,0 +1,110 @@
+"""What to fit, and how long to sample."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from oldnew.data.counts import Counts
+from oldnew.errors import InputError
+from oldnew.models.model import Model
+
+Depth = Literal["draft", "standard", "paper"]
+DEPTHS = {"draft": 200, "standard": 1000, "paper": 10_000}
+FEWEST_PARTICIPANTS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sampling:
+    """When a fit counts as converged, and how much of it is kept. Make one with `at` or `replicate`.
+
+    Parameters
+    ----------
+    ess, r_hat
+        Every population quantity needs this bulk ESS, half of it in the tails, and an R-hat under this.
+    max_draws
+        The cap on draws a chain.
+    kept_draws
+        Draws a chain of the participants' own weights, which take far more space than the rest.
+    scored_draws
+        Draws a chain at which each participant's answers are scored, for comparing models.
+    """
+
+    seed: int
+    ess: int
+    r_hat: float = 1.01
+    chains: int = 4
+    max_draws: int
+    kept_draws: int
+    scored_draws: int
+
+    def __post_init__(self) -> None:
+        if self.seed < 0:
+            raise InputError(f"The seed must be zero or more, not {self.seed}.")
+
+    @classmethod
+    def at(cls, depth: str = "standard", *, seed: int = 1) -> "Sampling":
+        if depth not in DEPTHS:
+            raise InputError(f"{depth!r} is not a depth. Choose from: {', '.join(DEPTHS)}.")
+        ess = DEPTHS[depth]
+        return cls(
+            seed=seed,
+            ess=ess,
+            max_draws=max(6000, 3 * ess),
+            kept_draws=min(max(100, ess // 4), 2000),
+            scored_draws=min(max(75, ess // 8), 500),
+        )
+
+    @classmethod
+    def replicate(cls, *, seed: int) -> "Sampling":
+        """For one of many simulated data sets, where the simulation's own error outweighs the sampler's."""
+        return cls(seed=seed, ess=100, r_hat=1.05, chains=2, max_draws=1200, kept_draws=40, scored_draws=80)
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """One fit.
+
+    Parameters
+    ----------
+    covariates
+        For the Gaussian process, indexed by participant. Those without a value are left out of the fit.
+    held_out
+        Participants who are scored but not learned from.
+    """
+
+    model: Model
+    counts: Counts
+    sampling: Sampling = field(default_factory=Sampling.at)
+    covariates: pd.DataFrame | None = None
+    held_out: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if (self.model.population == "gp") != (self.covariates is not None):
+            raise InputError("The Gaussian process needs covariates, and no other population takes them.")
+        if self.covariates is not None:
+            covariates = self.covariates.reindex(self.counts.participants.index).astype(float)
+            complete = np.isfinite(covariates).all(axis=1).to_numpy()
+            object.__setattr__(self, "counts", self.counts.select(complete))
+            object.__setattr__(self, "covariates", covariates[complete])
+        _check_identified(self.counts.select(self.included))
+
+    @property
+    def included(self) -> np.ndarray:
+        return ~self.counts.participants.index.isin(self.held_out)
+
+
+def _check_identified(counts: Counts) -> None:
+    if len(counts) < FEWEST_PARTICIPANTS:
+        raise InputError(
+            f"A hierarchical model needs at least {FEWEST_PARTICIPANTS} participants; there are {len(counts)}."
+        )
+    for group in counts.groups or [""]:
+        trials = counts.n_trials[(counts.participants["group"] == group).to_numpy() | (not counts.groups)]
+        for cell in counts.design.cells[trials.sum(axis=0) == 0].itertuples():
+            where = ", ".join(repr(label) for label in (cell.phase, cell.condition, group) if label)
+            raise InputError(
+                f"Nobody has an answer to {cell.status} items{f' of {where}' if where else ''}, so the model "
+                "is not identified. Leave that phase, condition or group out, or merge it with another."
+            )

@@ -1,0 +1,53 @@
+"""Who does the fits: processes on this machine, or the workers of a Dask cluster."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+
+from joblib.externals.loky.backend import get_context
+
+from oldnew.errors import InputError
+
+
+@contextmanager
+def executor(cores: int, scheduler: str | None) -> Iterator[Executor]:
+    if scheduler is None:
+        try:
+            yield _processes(cores)
+        except BaseException:
+            # An interruption reaches the workers too, so the next run needs new ones.
+            _processes(cores).shutdown(wait=False, cancel_futures=True)
+            _processes.cache_clear()
+            raise
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            "Running on a cluster needs Dask. Install oldnew with its `cluster` extra."
+        ) from None
+    try:
+        client = Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {scheduler}: {error}") from None
+    with client:
+        yield client.get_executor(pure=False)
+
+
+@cache
+def _processes(cores: int) -> Executor:
+    """Kept between runs, with what they have compiled. Unlike spawned ones, they do not rerun a user's script."""
+    return ProcessPoolExecutor(cores, get_context("loky"), _end_with, (os.getpid(),))
+
+
+def _end_with(parent: int) -> None:
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
