@@ -1,0 +1,61 @@
+"""From draws to estimates: means, 89% intervals, ROPE shares and Monte Carlo errors."""
+
+import arviz as az
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+INTERVAL = 0.89
+DRAW = ("chain", "draw")
+CORRELATION_ROPE = (-0.1, 0.1)
+SHARE_ROPE = (0.0, 0.2)
+
+
+def estimate(
+    draws: xr.DataArray, *, rope: float | tuple[float, float] | None = None, odds_ratio: bool = False
+) -> pd.DataFrame:
+    """One row for each element of `draws`, with its labels as the first columns.
+
+    `lower` and `upper` bound the highest-density interval, and `q_lower` and `q_upper` the equal-tailed one.
+
+    Parameters
+    ----------
+    rope
+        The region of practical equivalence, or its half-width around zero, on the scale of the draws.
+    odds_ratio
+        Report exp of the mean and of the bounds. `sd` and `mcse` follow by the delta method.
+
+    Examples
+    --------
+    >>> draws = xr.DataArray(np.random.default_rng(1).normal(2, 1, (4, 5000)), dims=("chain", "draw"))
+    >>> estimate(draws)[["mean", "lower", "upper"]].round(1).to_numpy().tolist()
+    [[2.0, 0.4, 3.6]]
+    """
+    labelled = [name for name in draws.dims if name not in DRAW]
+    values = draws.transpose(*labelled, *DRAW).to_numpy().reshape(-1, *(draws.sizes[name] for name in DRAW))
+    bounds = rope if isinstance(rope, tuple) or rope is None else (-rope, rope)
+    table = pd.DataFrame([_estimate(chains, bounds) for chains in values], columns=COLUMNS)
+    if odds_ratio:
+        table[LOCATIONS] = np.exp(table[LOCATIONS])
+        table[["sd", "mcse"]] = table[["sd", "mcse"]].mul(table["mean"], axis=0)
+    if not labelled:
+        return table
+    labels = pd.MultiIndex.from_product([draws[name].to_numpy() for name in labelled], names=labelled)
+    return table.set_index(labels).reset_index()
+
+
+LOCATIONS = ["mean", "lower", "upper", "q_lower", "q_upper"]
+COLUMNS = [*LOCATIONS, "sd", "pr_rope", "mcse", "ess", "r_hat"]
+
+
+def _estimate(chains: np.ndarray, rope: tuple[float, float] | None) -> list[float]:
+    draws = chains.ravel()
+    location = [
+        draws.mean(),
+        *az.hdi(draws, INTERVAL),
+        *np.quantile(draws, [(1 - INTERVAL) / 2, (1 + INTERVAL) / 2]),
+    ]
+    in_rope = np.nan if rope is None else ((rope[0] <= draws) & (draws <= rope[1])).mean()
+    varies = np.ptp(draws) > 1e-12
+    sampling = [az.mcse(chains).item(), az.ess(chains), az.rhat(chains)] if varies else [0, np.nan, np.nan]
+    return [*location, draws.std(), in_rope, *sampling]

@@ -1,0 +1,48 @@
+"""How well a model predicts participants whom it has not seen."""
+
+import warnings
+from typing import NamedTuple
+
+import arviz as az
+import numpy as np
+import pandas as pd
+from scipy.special import logsumexp
+
+from oldnew.inference.fit import Fit
+
+RELIABLE_PARETO_K = 0.7
+
+
+class Difference(NamedTuple):
+    """One model's expected log predictive density less another's, with its standard error."""
+
+    elpd: float
+    se: float
+
+    @property
+    def z(self) -> float:
+        return self.elpd / self.se
+
+
+def leave_one_out(fit: Fit) -> pd.DataFrame:
+    """Each participant's `elpd` had they been left out, by Pareto-smoothed importance sampling, and `pareto_k`."""
+    scores = fit.scores.stack(sample=("chain", "draw")).to_numpy()[fit.task.included]
+    with warnings.catch_warnings():
+        # ArviZ overflows harmlessly while fitting a very light tail.
+        warnings.simplefilter("ignore", RuntimeWarning)
+        log_weights, pareto_k = az.psislw(-scores)
+    columns = {"elpd": logsumexp(log_weights + scores, axis=1), "pareto_k": pareto_k}
+    return pd.DataFrame(columns, fit.counts.participants.index[fit.task.included])
+
+
+def held_out_scores(fit: Fit) -> pd.Series:
+    """The log predictive density of each participant who was held out of this fit."""
+    scores = fit.scores.stack(sample=("chain", "draw")).to_numpy()[~fit.task.included]
+    elpd = logsumexp(scores, axis=1) - np.log(scores.shape[1])
+    return pd.Series(elpd, fit.counts.participants.index[~fit.task.included], name="elpd")
+
+
+def difference(first: pd.Series, second: pd.Series) -> Difference:
+    """From the two models' scores for the same participants or cells."""
+    gains = first - second
+    return Difference(float(gains.sum(skipna=False)), float(gains.std() * np.sqrt(len(gains))))
