@@ -9,3 +9,28 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the published data sets in ../shared/data, which the repository does not hold")
     return folder
+
+
+@pytest.fixture(scope="session")
+def small_counts():
+    """Forty-eight people in two studies, drawn from the paper's 2HT estimates."""
+    import numpy as np
+
+    from oldnew.data.plan import plan_counts
+    from oldnew.models.estimates import PAPER_CATEGORIES, PAPER_DESIGN, paper_parameters
+    from oldnew.models.likelihoods import LIKELIHOODS
+    from oldnew.models.simulation import simulate_counts
+
+    plan = plan_counts(PAPER_DESIGN, (22, 26), categories=PAPER_CATEGORIES)
+    parameters = dict(paper_parameters("2ht"))
+    parameters["study_effect"] = parameters["study_effect"][:2]
+    return simulate_counts(LIKELIHOODS["2ht"], parameters, plan, np.random.default_rng(1))
+
+
+@pytest.fixture(scope="session")
+def small_fit(small_counts):
+    from oldnew.inference.fitting import fit_task
+    from oldnew.inference.task import Sampling, Task
+    from oldnew.models.model import Model
+
+    return fit_task(Task(Model.preset("paper"), small_counts, Sampling.at("draft"))).checked()

@@ -1,0 +1,59 @@
+"""What `make book` runs: find the data, do every fit, then execute and render the chapters."""
+
+import sys
+import time
+from dataclasses import replace
+
+import click
+
+from oldnew.errors import OldnewError
+from oldnew.inference.task import DEPTHS
+from oldnew.paper.edition import ROOT, Edition, open_edition
+from oldnew.publish.build import build
+
+SIMULATED = (
+    "Simulated edition. Every number here comes from data simulated from one population, "
+    "so it says nothing about the paper or its participants."
+)
+OTHER_DATA = "This edition was built from files that differ from the published data."
+
+
+def prepare(edition: Edition) -> float:
+    """Do all the sampling before any chapter runs, so that no core idles. Returns the seconds taken."""
+    from oldnew.paper.fits import reproduction_tasks
+
+    started = time.monotonic()
+    tasks = [*reproduction_tasks(edition).values()]
+    for _ in edition.runner.stream(tasks):
+        pass
+    return time.monotonic() - started
+
+
+@click.command()
+@click.option("--data", default=None, help="A copy of the raw data, or 'simulated'.")
+@click.option("--depth", type=click.Choice(list(DEPTHS)), default="standard")
+@click.option("--seed", type=int, default=1)
+def main(data: str | None, depth: str, seed: int) -> None:
+    try:
+        edition = open_edition(data or None, depth, seed)
+        edition = replace(edition, runner=replace(edition.runner, progress=True))
+        source = edition.source
+        if source.notice:
+            click.echo(source.notice, err=True)
+        site = build(
+            ROOT,
+            ROOT / "_build" / ("simulated" if source.simulated else ""),
+            parameters={"data": source.folder or "simulated", "depth": depth, "seed": seed},
+            seconds_before=edition.remember("prepared", lambda: prepare(edition)),
+            inputs=edition.key(),
+            stamp="simulated" if source.simulated else None,
+            banner=SIMULATED if source.simulated else None if source.published else OTHER_DATA,
+            facts={"data_digest": source.digest},
+        )
+    except OldnewError as error:
+        sys.exit(f"Error: {error}")
+    click.echo(site.index)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The long simulations behind `make studies`. Only their small summaries are committed."""
