@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from oldnew.folders import replacing
 from oldnew.publish.errors import BuildError
 
 MANIFEST = ".published.json"
@@ -57,6 +58,5 @@ def install(finished: Path, output: Path, key: str) -> None:
 
 
 def write_manifest(output: Path, key: str | None, files: set[str]) -> None:
-    draft = output / f"{MANIFEST}.new"
-    draft.write_text(json.dumps({"key": key, "files": sorted(files)}, indent=0), "utf-8")
-    draft.replace(output / MANIFEST)
+    with replacing(output / MANIFEST) as draft:
+        draft.write_text(json.dumps({"key": key, "files": sorted(files)}, indent=0), "utf-8")

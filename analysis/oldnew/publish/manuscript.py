@@ -120,7 +120,7 @@ def caption_of(caption: Tag) -> Tag:
     for number in caption.select(".caption-number"):
         number.string = number.get_text().strip()
         call(number, "caption-number", inline=True)
-    return call(caption, "caption")
+    return call(caption, "caption", caption.name == "caption")  # A table's caption sticks to what follows.
 
 
 def figures(article: Tag) -> None:
@@ -145,8 +145,8 @@ def tables(article: Tag) -> None:
             )
             if cell.name == "td" and side == "right":
                 for text in list(cell.strings):
-                    if text.parent and text.parent.name != "script":  # type: ignore[attr-defined]
-                        text.replace_with(text.replace(" ", "\N{NO-BREAK SPACE}"))  # type: ignore[attr-defined]
+                    if text.parent and text.parent.name != "script":
+                        text.replace_with(text.replace(" ", "\N{NO-BREAK SPACE}"))
             cell.attrs = {"style": f"text-align: {side}"}
         for colgroup in table.select("colgroup"):
             colgroup.extract()

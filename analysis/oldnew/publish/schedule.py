@@ -3,13 +3,13 @@
 import json
 import os
 import sys
-import tempfile
 import threading
 from collections.abc import Iterable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import asdict
 from pathlib import Path
 
+from oldnew.folders import replacing
 from oldnew.publish.book import Book, Chapter
 from oldnew.publish.errors import BuildError
 from oldnew.publish.protocol import Item, Outcome, Record
@@ -89,10 +89,8 @@ def run_chapter(
 
 
 def save(outcome: Outcome, path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:
-        json.dump(asdict(outcome), file)
-    Path(file.name).replace(path)
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(asdict(outcome)), "utf-8")
     newest_first = sorted(path.parent.glob("*.json"), key=lambda entry: -entry.stat().st_mtime)
     for old in newest_first[KEPT_PER_CHAPTER:]:
         old.unlink(missing_ok=True)

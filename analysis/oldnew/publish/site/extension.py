@@ -25,6 +25,10 @@ def describe_page(app: Sphinx, name: str, template: str, context: dict[str, Any]
     book = staged_book(app.srcdir)
     context["edition"] = book["edition"]
     context["has_notebook"] = bool(book["pages"].get(name, {}).get("code"))
+    # Jupyter Book loads Thebe, which runs code on a remote server, whether or not a book uses it.
+    context["script_files"] = [
+        script for script in context["script_files"] if "thebe" not in repr(vars(script)).lower()
+    ]
 
 
 def add_byline(app: Sphinx, tree: nodes.document) -> None:

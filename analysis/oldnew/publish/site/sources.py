@@ -17,8 +17,8 @@ from sphinx.application import Sphinx
 from oldnew.publish.provenance import PACKAGE
 from oldnew.publish.site.staged import staged_book
 
-DOT = '<span class="o">.</span>'
-NAME = re.compile(rf'(?<!{DOT})<span class="n">(\w+)</span>(?:{re.escape(DOT)}<span class="n">(\w+)</span>)?')
+DOT = re.escape('<span class="o">.</span>')
+NAME = re.compile(rf'(?<!{DOT})<span class="n">(\w+)</span>(?:{DOT}<span class="n">(\w+)</span>)?')
 
 
 @dataclass(frozen=True)
@@ -62,11 +62,11 @@ def locate(module: str, name: str) -> Place | None:
         ]
         if name in (*defined, getattr(node, "name", None)):
             return Place(module, node.lineno)
-    for node in ast.walk(parse(source_of(module))):
-        if isinstance(node, ast.ImportFrom) and node.module not in (None, module):
-            for alias in node.names:
+    for statement in ast.walk(parse(source_of(module))):
+        if isinstance(statement, ast.ImportFrom) and statement.module not in (None, module):
+            for alias in statement.names:
                 if name == (alias.asname or alias.name):
-                    return locate(node.module, alias.name)
+                    return locate(statement.module, alias.name)
     return None
 
 

@@ -35,7 +35,7 @@
 })
 
 #let caption-number(body) = [#strong(body) #text(fill: muted)[|] ]
-#let caption(body) = block(width: 100%, above: 0.9em, below: 0.7em, {
+#let caption(sticky, body) = block(width: measure-width, above: 0.9em, below: 0.8em, sticky: sticky, {
   set text(size: 9pt)
   set par(leading: 0.52em, first-line-indent: 0pt)
   set align(left)
@@ -52,10 +52,7 @@
 // A float goes to the foot of a page, so that it never comes before the text that introduces it.
 #let plate(body) = place(bottom + center, float: true, clearance: 1.8em, block(width: full-width, body))
 
-#let tabular(rows, body) = pad(x: -overhang, block(above: 1.6em, below: 1.8em, breakable: rows > 14, {
-  show block.where(width: 100%): set block(sticky: true)
-  body
-}))
+#let tabular(rows, body) = block(above: 1.7em, below: 1.9em, breakable: rows > 14, body)
 
 // The type shrinks until each column has room for its longest word; spare room is shared out.
 #let fitted(characters, columns, body) = {
@@ -77,8 +74,10 @@
     body
   }
   context {
-    let spare = full-width - measure(padded(0pt)).width - 0.5pt
-    padded(calc.max(0pt, spare / calc.max(2 * columns - 2, 1)))
+    let natural = measure(padded(0pt)).width + 0.5pt
+    let width = calc.min(calc.max(natural, measure-width), full-width)
+    let gap = calc.clamp((width - natural).pt() / calc.max(2 * columns - 2, 1), 0, 30) * 1pt
+    pad(x: (measure-width - width) / 2, padded(gap))
   }
 }
 
@@ -147,7 +146,7 @@
   set document(title: edition.title, author: edition.author)
   set page(
     paper: "a4",
-    margin: (x: (210mm - measure-width) / 2, top: 26mm, bottom: 27mm),
+    margin: (x: (210mm - measure-width) / 2, top: 26mm, bottom: 26mm),
     header: running-head,
     footer: context grid(
       columns: (1fr, auto, 1fr), stamp, if here().page() > 1 { text(size: 9pt, counter(page).display()) }, [],

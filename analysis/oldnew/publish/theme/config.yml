@@ -33,6 +33,7 @@ sphinx:
     html_context: { default_mode: auto }
     html_sidebars: { "**": [masthead.html, search-button-field.html, sbt-sidebar-nav.html] }
     html_theme_options:
+      navbar_persistent: []
       use_download_button: false
       use_fullscreen_button: false
       toc_title: On this page
