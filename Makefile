@@ -1,0 +1,59 @@
+# Every target sets up .venv first, if it is missing or requirements.lock has changed.
+
+PYTHON = python3
+DATA =
+DEPTH =
+SEED =
+ONLY =
+SITE = _build/html
+
+BIN := .venv/bin
+MAKEFLAGS += --no-print-directory
+# Passes a value to the shell as one word, whatever spaces, quotes or dollar signs it holds.
+quoted = '$(subst ','\'',$(value $(1)))'
+option = $(if $(value $(2)),--$(1) $(call quoted,$(2)))
+
+.PHONY: help book test lint lab browser crosscheck bench studies acceptance setup clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
+	@echo
+	@echo "  DATA=<folder>|simulated  DEPTH=draft|standard|paper  SEED=<integer>  PYTHON=<3.11 to 3.13>"
+
+book: setup ## Fit the models, and build the site and the PDF in _build/ (DATA, DEPTH, SEED)
+	@$(BIN)/python -m oldnew.paper.build $(call option,data,DATA) $(call option,depth,DEPTH) $(call option,seed,SEED)
+
+test: setup ## Run the tests
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+
+lint: setup ## Check style, types and the direction of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+lab: setup ## Open the chapters as notebooks in JupyterLab; saving one updates its Markdown
+	$(BIN)/jupytext --quiet --sync $$(grep -rl --include '*.md' --exclude-dir .ipynb_checkpoints '{code-cell}' book)
+	$(BIN)/jupyter-lab --notebook-dir . --ServerApp.default_url /lab/tree/book
+
+browser: setup ## Open every page of the built site in Chromium, offline, and report faults (SITE)
+	SITE=$(call quoted,SITE) $(BIN)/python -m pytest --quiet tests/browser/check_site.py
+
+crosscheck: setup ## Compare the PyMC models with Stan (needs CmdStan)
+	$(BIN)/python stan/crosscheck.py
+
+bench: setup ## Run the benchmarks
+	$(BIN)/python -m benchmarks.run
+
+studies: setup ## Redo the simulation studies (hours; ONLY="names", DATA)
+	$(BIN)/python -m oldnew.paper.studies $(ONLY) $(call option,data,DATA)
+
+acceptance: setup ## Take other labs' data sets from their files to a report
+	$(BIN)/python examples/acceptance.py
+
+setup: ## Make .venv, and nothing else
+	@command -v $(call quoted,PYTHON) >/dev/null || { echo "There is no $(PYTHON). Install Python 3.11, 3.12 or 3.13, or name it with PYTHON=/path/to/it." >&2; exit 1; }
+	@$(call quoted,PYTHON) scripts/set_up.py $(if $(filter command line,$(origin PYTHON)),--chosen)
+
+clean: ## Delete _build/, with all that is cached there; .venv and data/raw/ stay
+	rm -rf _build
