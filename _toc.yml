@@ -11,3 +11,5 @@ parts:
     chapters:
   - caption: Appendix
     chapters:
+      - file: book/references
+      - file: book/colophon

@@ -1,6 +1,6 @@
 """Make .venv hold the versions in requirements.lock, or say plainly what this machine lacks.
 
-Runs on Python 3.8 or later, with the standard library alone. With nothing to do it returns at once.
+Runs on Python 3.6 or later, with the standard library alone. With nothing to do it returns at once.
 """
 
 import hashlib
@@ -70,7 +70,8 @@ def main(python_was_chosen):
     if PYTHON.exists() and Path(sys.prefix).resolve() != VENV.resolve():
         # It is the environment's own Python whose version and headers count.
         os.execv(PYTHON, [str(PYTHON), __file__])
-    if problems := list(shortcomings()):
+    problems = list(shortcomings())
+    if problems:
         sys.exit("\n".join(problems))
     install()
     STAMP.write_text(wanted)

@@ -11,12 +11,12 @@ from markdown_it import MarkdownIt
 
 from oldnew.errors import InputError
 from oldnew.publish.book import Cell, Chapter, read_book, with_all_predecessors
-from oldnew.publish.cells import as_csv, describe_table
+from oldnew.publish.cells import Verbatim, as_csv, describe_table
 from oldnew.publish.conditions import apply_conditions
 from oldnew.publish.errors import BuildError
 from oldnew.publish.install import install, is_current
 from oldnew.publish.notebook import literal
-from oldnew.publish.page import Page
+from oldnew.publish.page import Page, plain_text
 from oldnew.publish.site.numbering import number
 
 labels = st.text(st.characters(categories=["L", "N", "P", "S"], include_characters=" "), min_size=1)
@@ -27,6 +27,10 @@ seeded = settings(derandomize=True, max_examples=60, deadline=None)
 def test_prose_is_refused_a_missing_or_unformatted_value(value):
     with pytest.raises(InputError, match="'effect'"):
         Page().text(effect=value)
+
+
+def test_a_user_s_own_word_is_taken_whatever_it_is():
+    assert plain_text("label", Verbatim("nan")) == "nan"
 
 
 def test_a_key_cannot_lead_out_of_the_results():

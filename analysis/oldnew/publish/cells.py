@@ -36,6 +36,10 @@ class Mark:
     tone: Literal["good", "fair", "bad", "plain"] = "plain"
 
 
+class Verbatim(str):
+    """Text that holds a user's own words, which `Page.text` takes even if one of them is "nan"."""
+
+
 def describe_table(frame: pd.DataFrame) -> dict[str, Any]:
     """The header, the rows and which columns hold numbers, in a form that JSON can carry."""
     frame = with_named_index(frame)

@@ -17,7 +17,7 @@ import pandas as pd
 from IPython.display import display
 
 from oldnew.errors import InputError
-from oldnew.publish.cells import as_csv, describe_table
+from oldnew.publish.cells import Verbatim, as_csv, describe_table
 from oldnew.publish.notebook import as_html
 from oldnew.publish.protocol import CONTEXT_VARIABLE, MIME_TYPE, RECORDS_FILE, Record
 
@@ -98,6 +98,8 @@ class Page:
 def plain_text(key: str, value: Any) -> str:
     if isinstance(value, Integral) and not isinstance(value, bool):
         return f"{value:,}".replace("-", "−")
+    if isinstance(value, Verbatim):
+        return str(value)
     if not isinstance(value, str) or not value.strip() or NOT_A_NUMBER.search(value):
         raise InputError(
             f"The value of {key!r} is {value!r}, which prose cannot show. "

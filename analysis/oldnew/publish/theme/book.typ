@@ -17,10 +17,16 @@
 #let anchor(name, _) = [#metadata(none)#label(name)]
 #let refer(name, body) = link(label(name), body)
 
+// Chapters run on, as a paper's sections do; a part starts a page.
+#let opening = state("opening", true)
 #let chapter(part, opens-part, body) = {
-  if not one-page { pagebreak(weak: true) }
-  if opens-part [#metadata(part) <part>]
-  if part != none { block(below: 0pt, sticky: true, capitals(part, fill: accent)) }
+  if opens-part {
+    pagebreak(weak: true)
+    [#metadata(part) <part>]
+    block(below: 0pt, sticky: true, capitals(part, fill: accent))
+    v(11pt, weak: true)
+  }
+  opening.update(opens-part or part == none)
   body
 }
 
@@ -46,11 +52,14 @@
   let path = edition.site + "/" + path
   let natural = measure(image(path))
   let factor = calc.min(1, full-width / natural.width, 195mm / natural.height)
-  align(center, image(path, alt: alt, width: natural.width * factor))
+  pad(x: -overhang, align(center, image(path, alt: alt, width: natural.width * factor)))
 }
 
-// A float goes to the foot of a page, so that it never comes before the text that introduces it.
-#let plate(body) = place(bottom + center, float: true, clearance: 1.8em, block(width: full-width, body))
+// In a chapter that opens a page, a float keeps to the foot, so that it cannot stand above the title.
+#let plate(body) = context place(
+  if opening.get() { bottom } else { auto }, float: true, clearance: 1.9em,
+  block(width: 100%, body),
+)
 
 #let tabular(rows, body) = block(above: 1.7em, below: 1.9em, breakable: rows > 14, body)
 
@@ -130,14 +139,15 @@
   }
   show outline.entry.where(level: 2): set text(size: 9.5pt)
   show outline.entry.where(level: 2): set block(above: 0.55em)
-  block(below: 1.2em, text(size: if one-page { 13pt } else { 19pt }, weight: "semibold")[Contents])
+  block(below: 1.2em, text(size: if one-page { 13pt } else { 17pt }, weight: "semibold")[Contents])
   context outline(title: none, indent: 1.2em, depth: if query(heading.where(level: 1)).len() > 12 { 1 } else { 2 })
 }
 
 #let running-head = context {
   let page = here().page()
   let chapters = query(heading.where(level: 1)).filter(it => it.location().page() <= page)
-  let opens = chapters == () or (not one-page and chapters.last().location().page() == page)
+  let parts = query(<part>).map(it => it.location().page())
+  let opens = chapters == () or page in parts or page == chapters.first().location().page()
   set text(size: 8.5pt, fill: muted, style: "italic")
   if page > 1 and not opens { align(center, if one-page { edition.title } else { chapters.last().body }) }
 }
@@ -165,8 +175,8 @@
   )
   show heading: set text(weight: "semibold", hyphenate: false)
   show heading: set par(justify: false, leading: 0.45em)
-  show heading.where(level: 1): set text(size: if one-page { 14.5pt } else { 19pt })
-  show heading.where(level: 1): set block(above: if one-page { 22pt } else { 10pt }, below: if one-page { 10pt } else { 17pt })
+  show heading.where(level: 1): set text(size: if one-page { 14.5pt } else { 17pt })
+  show heading.where(level: 1): set block(above: if one-page { 22pt } else { 30pt }, below: 13pt)
   show heading.where(level: 2): set text(size: 12.5pt)
   show heading.where(level: 2): set block(above: 19pt, below: 9pt)
   show heading.where(level: 3): set text(size: 10.8pt, style: "italic")
