@@ -10,7 +10,7 @@ from oldnew.inference.fit import Fit
 from oldnew.models.layout import lay_out, nuisance_shift
 from oldnew.models.model import Model
 from oldnew.models.parameters import DIMENSIONS, Parameters
-from oldnew.models.simulation import chance_of_old, draw_weights
+from oldnew.models.simulation import chance_of_old, draw_weights, simulate_counts
 
 
 def prior_parameters(
@@ -66,3 +66,10 @@ def _answers(
 
 def posterior_means(fit: Fit) -> Parameters:
     return {name: values.mean(axis=(0, 1)) for name, values in fit.parameters().items()}
+
+
+def replicate_counts(fit: Fit, rng: np.random.Generator) -> Counts:
+    """A new data set like the fitted one: new participants, under one draw from the posterior."""
+    chain, draw = rng.integers([fit.diagnostics.chains, fit.diagnostics.draws])
+    parameters = {name: values[chain] for name, values in fit.parameters(draw).items()}
+    return simulate_counts(fit.model.definition, parameters, fit.counts, rng, fit.task.covariates)

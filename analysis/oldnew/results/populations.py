@@ -1,0 +1,140 @@
+"""One population against two subgroups, on participants left out one at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from oldnew.data.counts import Counts
+from oldnew.inference.fit import Fit
+from oldnew.inference.runner import Runner
+from oldnew.inference.task import Sampling, Task
+from oldnew.models.model import Model
+from oldnew.models.priors import Preset
+from oldnew.results.scores import RELIABLE_PARETO_K, Difference, difference, leave_one_out
+
+NORMAL, UNIMODAL = "one normal population", "one skewed or flat population"
+DIAGONAL, FULL = "two groups, uncorrelated within", "two groups, correlated within"
+STANDARD_ERRORS = 2
+# Beyond this share of participants with an unreliable score, a model's total means little.
+MOST_UNRELIABLE = 0.1
+
+
+def candidates(
+    likelihood: str = "2ht", preset: Preset = "default", priors: dict[str, str] | None = None
+) -> dict[str, Model]:
+    settings = {
+        NORMAL: {"population": "normal"},
+        UNIMODAL: {"population": "unimodal"},
+        DIAGONAL: {"population": "mixture"},
+        FULL: {"population": "mixture", "covariance": "full"},
+    }
+    return {
+        name: Model.preset(preset, likelihood=likelihood, priors=priors, **chosen)
+        for name, chosen in settings.items()
+    }  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """The fits to one data set, and the participants' scores under those that can be scored."""
+
+    fits: dict[str, Fit]
+    scores: dict[str, pd.Series]
+
+    @classmethod
+    def of(cls, fits: dict[str, Fit]) -> "Comparison":
+        left_out = {name: leave_one_out(fit) for name, fit in fits.items() if fit.converged}
+        return cls(
+            fits,
+            {
+                name: table["elpd"]
+                for name, table in left_out.items()
+                if (table["pareto_k"] > RELIABLE_PARETO_K).mean() <= MOST_UNRELIABLE
+            },
+        )
+
+    @property
+    def mixture(self) -> str | None:
+        """The mixture that predicts best, if any can be scored.
+
+        With correlation inside its groups a mixture can simply imitate the normal population. So that one
+        counts as a claim of groups only where it does better.
+        """
+        totals = {name: scores.sum() for name, scores in self.scores.items()}
+        if FULL in totals and totals[FULL] <= totals.get(NORMAL, float("inf")):
+            del totals[FULL]
+        return max(
+            (name for name in (DIAGONAL, FULL) if name in totals), key=totals.__getitem__, default=None
+        )
+
+    def gain(self, rival: str) -> Difference | None:
+        """How much better that mixture predicts than a rival."""
+        if self.mixture is None or rival not in self.scores:
+            return None
+        return difference(self.scores[self.mixture], self.scores[rival])
+
+    def beats(self, rival: str) -> bool:
+        gain = self.gain(rival)
+        return gain is not None and gain.z > STANDARD_ERRORS
+
+    @property
+    def two_groups(self) -> bool:
+        return self.beats(NORMAL) and self.beats(UNIMODAL)
+
+    @property
+    def rival(self) -> str:
+        """The simplest single population that the mixture does not beat."""
+        return UNIMODAL if self.beats(NORMAL) else NORMAL
+
+    def table(self) -> pd.DataFrame:
+        """Each model's ELPD, and its difference from the normal population's. Empty where it has no score."""
+        rows = []
+        for name, fit in self.fits.items():
+            row = {"model": name, "converged": fit.converged}
+            if name in self.scores:
+                row["elpd"] = self.scores[name].sum()
+                if name != NORMAL and NORMAL in self.scores:
+                    row["difference"], row["se"] = difference(self.scores[name], self.scores[NORMAL])
+            rows.append(row)
+        return pd.DataFrame(rows, columns=["model", "converged", "elpd", "difference", "se"])
+
+
+def compare_populations(
+    datasets: Sequence[tuple[Counts, int]],
+    models: dict[str, Model],
+    runner: Runner,
+    *,
+    complete: bool = False,
+) -> list[Comparison]:
+    """Compare the candidates on each pair of counts and seed.
+
+    The skewed or flat population is fitted only where it could change the verdict, unless `complete`.
+    """
+
+    def fit(wanted: list[tuple[int, str]]) -> list[Comparison]:
+        tasks = [
+            Task(models[name], datasets[index][0], _sampling(datasets[index][1])) for index, name in wanted
+        ]
+        for (index, name), done in zip(wanted, runner.run(tasks, label="Comparing populations"), strict=True):
+            fits[index][name] = done
+        return [Comparison.of({name: some[name] for name in models if name in some}) for some in fits]
+
+    fits: list[dict[str, Fit]] = [{} for _ in datasets]
+    first = [name for name in models if complete or name != UNIMODAL]
+    # A single memory weight has nothing to correlate with.
+    comparisons = fit(
+        [
+            (index, name)
+            for name in first
+            for index, (counts, _) in enumerate(datasets)
+            if name != FULL or counts.design.n_old_cells > 1
+        ]
+    )
+    open_cases = [index for index, found in enumerate(comparisons) if not complete and found.beats(NORMAL)]
+    return fit([(index, UNIMODAL) for index in open_cases]) if open_cases else comparisons
+
+
+def _sampling(seed: int) -> Sampling:
+    """The same at every depth, so that the test's measured error rates hold for each use of it."""
+    return replace(Sampling.replicate(seed=seed), kept_draws=1)

@@ -1,0 +1,213 @@
+"""A test for two subgroups that can say no.
+
+The verdict is `two groups` only if a mixture converges and predicts left-out participants better, by more than
+two standard errors, than both a normal population and a single-peaked one that may be skewed or flat. It is
+`one population` only if it does not, and data simulated from that mixture would have scored clearly better.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from oldnew.data.counts import Counts
+from oldnew.inference.fit import Fit
+from oldnew.inference.prediction import replicate_counts
+from oldnew.inference.runner import Runner
+from oldnew.inference.task import Sampling, Task
+from oldnew.models.model import Model
+from oldnew.models.priors import Preset
+from oldnew.results.populations import NORMAL, UNIMODAL, Comparison, candidates, compare_populations
+from oldnew.results.scores import difference, leave_one_out
+
+Verdict = Literal["two groups", "one population", "undecided"]
+
+# Replicates come in rounds, and stop once one of them has scored no better than the data.
+ROUNDS = (3, 3, 4)
+CONFIDENCE = 0.975
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evidence:
+    """The verdict on subgroups, and what it rests on.
+
+    Parameters
+    ----------
+    simulated
+        The mixture's gain over one population in each data set simulated from it; NaN where a fit failed.
+    refit
+        The mixture at the depth that was asked for.
+    """
+
+    comparison: Comparison
+    simulated: tuple[float, ...] = ()
+    refit: Fit | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.comparison.two_groups:
+            return "two groups" if self.refit is None or self.refit.converged else "undecided"
+        return "one population" if self._groups_would_have_shown() else "undecided"
+
+    @property
+    def mixture(self) -> Fit | None:
+        """The converged mixture, whose share and profiles are to be read beside the verdict."""
+        return self.refit if self.refit is not None and self.refit.converged else None
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self.comparison.table()
+
+    @property
+    def explanation(self) -> str:
+        comparison = self.comparison
+        if comparison.mixture is None:
+            return (
+                "No model of two groups converged with reliable scores, so these data show no stable groups."
+            )
+        sentences = [self._against(NORMAL), *[self._against(UNIMODAL)] * (UNIMODAL in comparison.fits)]
+        if self.simulated:
+            gains = np.array(self.simulated)
+            sentence = f"Of {len(gains)} data sets simulated from the two fitted groups, {np.isnan(gains).sum()} failed to fit"
+            if not np.isnan(gains).all():
+                low, high = _signed(np.nanmin(gains)), _signed(np.nanmax(gains))
+                sentence += f"; in the others the difference from {comparison.rival} ran from {low} to {high}"
+            sentences.append(f"{sentence}.")
+        if comparison.two_groups and self.verdict == "undecided":
+            sentences.append("But the two groups did not converge in a longer run.")
+        conclusion = {
+            "two groups": "So two groups describe these people better than any single population that was tried.",
+            "one population": "Groups like the fitted ones would have shown, so one population describes these "
+            "people better. Groups too alike for these data to tell apart remain possible.",
+            "undecided": "So these data neither show two groups nor rule them out.",
+        }
+        return " ".join([*sentences, conclusion[self.verdict]])
+
+    def to_json(self) -> str:
+        """What `verdict.json` holds."""
+        return json.dumps(
+            {
+                "verdict": self.verdict,
+                "explanation": self.explanation,
+                "mixture": self.comparison.mixture,
+                "models": json.loads(self.table.to_json(orient="records")),
+                "simulated_gains": [None if np.isnan(gain) else gain for gain in self.simulated],
+            },
+            indent=2,
+            ensure_ascii=False,
+        )
+
+    def __repr__(self) -> str:
+        return f"Verdict: {self.verdict}. {self.explanation}"
+
+    def _against(self, rival: str) -> str:
+        if (gain := self.comparison.gain(rival)) is None:
+            return f"The model of {rival} did not converge with reliable scores, so it could not be compared."
+        return (
+            f"Two groups predicted left-out participants {'better' if gain.elpd > 0 else 'worse'} than {rival} "
+            f"(difference in ELPD {_signed(gain.elpd)}, standard error {gain.se:.1f})."
+        )
+
+    def _groups_would_have_shown(self) -> bool:
+        observed = self.comparison.gain(self.comparison.rival)
+        return (
+            observed is not None
+            and len(self.simulated) >= sum(ROUNDS)
+            and clearly_below(observed.elpd, self.simulated)
+        )
+
+
+def clearly_below(observed: float, simulated: Sequence[float]) -> bool:
+    """Whether the data's gain lies under the prediction interval of the simulated gains, which favour groups.
+
+    A replicate that failed counts as having scored no better than the data.
+    """
+    gains = np.nan_to_num(simulated, nan=observed)
+    margin = stats.t.ppf(CONFIDENCE, len(gains) - 1) * gains.std(ddof=1) * np.sqrt(1 + 1 / len(gains))
+    return bool(gains.mean() > 0 and observed < gains.mean() - margin)
+
+
+def judge_subgroups(
+    counts: Counts,
+    *,
+    likelihood: str = "2ht",
+    preset: Preset = "default",
+    priors: dict[str, str] | None = None,
+    seed: int = 1,
+    depth: str | None = "standard",
+    runner: Runner | None = None,
+) -> Evidence:
+    """Are there two latent subgroups? `depth` is that of the mixture which is returned; None skips it."""
+    runner = runner or Runner()
+    sampling = None if depth is None else Sampling.at(depth, seed=seed)
+    models = candidates(likelihood, preset, priors)
+    [evidence] = judge_each([(counts, seed)], models, runner, complete=True)
+    if sampling is None or evidence.comparison.mixture is None:
+        return evidence
+    [refit] = runner.run(
+        [Task(models[evidence.comparison.mixture], counts, sampling)], label="Fitting the groups"
+    )
+    return replace(evidence, refit=refit)
+
+
+def judge_each(
+    datasets: Sequence[tuple[Counts, int]],
+    models: dict[str, Model],
+    runner: Runner,
+    *,
+    complete: bool = False,
+) -> list[Evidence]:
+    """The test on many pairs of counts and seed at once, so that all cores have work."""
+    found = [
+        Evidence(comparison)
+        for comparison in compare_populations(datasets, models, runner, complete=complete)
+    ]
+    for size in ROUNDS:
+        pending = [index for index, evidence in enumerate(found) if _needs_replicates(evidence)]
+        tasks = [task for index in pending for task in _replicate_tasks(found[index], size)]
+        fits = iter(runner.run(tasks, label="Simulating from the groups"))
+        for index in pending:
+            gains = tuple(replicate_gain(next(fits), next(fits)) for _ in range(size))
+            found[index] = replace(found[index], simulated=found[index].simulated + gains)
+    return found
+
+
+def replicate_gain(mixture: Fit, single: Fit) -> float:
+    if not (mixture.converged and single.converged):
+        return float("nan")
+    return difference(leave_one_out(mixture)["elpd"], leave_one_out(single)["elpd"]).elpd
+
+
+def replicate_sampling(seed: int) -> Sampling:
+    """Enough for a total score, which settles long before any one parameter does."""
+    return replace(
+        Sampling.replicate(seed=seed), ess=50, r_hat=1.1, max_draws=600, kept_draws=1, scored_draws=50
+    )
+
+
+def _needs_replicates(evidence: Evidence) -> bool:
+    comparison = evidence.comparison
+    observed = comparison.gain(comparison.rival)
+    if observed is None or comparison.two_groups:
+        return False
+    gains = np.array(evidence.simulated)
+    return not (gains <= observed.elpd).any() and np.isnan(gains).sum() < 2
+
+
+def _replicate_tasks(evidence: Evidence, size: int) -> list[Task]:
+    fits, done = evidence.comparison.fits, len(evidence.simulated)
+    mixture, single = fits[str(evidence.comparison.mixture)], fits[evidence.comparison.rival]
+    tasks = []
+    for number in range(done, done + size):
+        rng = np.random.default_rng([mixture.task.sampling.seed, number])
+        counts, sampling = replicate_counts(mixture, rng), replicate_sampling(int(rng.integers(2**31)))
+        tasks += [Task(mixture.model, counts, sampling), Task(single.model, counts, sampling)]
+    return tasks
+
+
+def _signed(value: float) -> str:
+    return f"{value:+.1f}".replace("-", "−")
