@@ -1,5 +1,7 @@
 """The fits that reproduce the paper, all under its own preset."""
 
+from scipy.special import logit
+
 from oldnew.inference.fit import Fit
 from oldnew.inference.task import Task
 from oldnew.models.model import Model
@@ -12,7 +14,8 @@ def reproduction_tasks(edition: Edition) -> dict[str, Task]:
     counts, sampling = edition.counts, edition.sampling()
     tasks = {name: Task(Model.preset("paper", likelihood=name), counts, sampling) for name in LIKELIHOODS}
     tasks["mixture"] = Task(Model.preset("paper", population="mixture"), counts, sampling)
-    covariates = {"gp-learning": edition.learning_rates().to_frame()}
+    # The paper's curves run over the logit of the learning rate, though its text does not say so.
+    covariates = {"gp-learning": logit(edition.learning_rates()).to_frame()}
     if (scr := edition.experiment.covariates) is not None:
         covariates |= {"gp-scr": scr[["scr_ttp"]], "gp-scr-both": scr[["scr_ttp", "scr_cda"]]}
     curves = Model.preset("paper", population="gp")
