@@ -18,7 +18,7 @@ from oldnew.figures import style
 def rates_figure(cells: pd.DataFrame, participants: pd.DataFrame, *, groups: Sequence[str] = ()) -> Figure:
     """A heat map of `cell_rates`, above hits against false alarms from `participant_rates`.
 
-    Participants are split by study and by group, in the order of `groups`, and sorted by corrected recognition.
+    Participants are split by study and group (in the order of `groups`), and sorted by corrected recognition.
     """
     ranked = participants.sort_values("corrected", kind="stable")
     samples = {

@@ -1,0 +1,28 @@
+"""The statistics that Kalbe and Schwabe reported for each study, beside ours."""
+
+import pandas as pd
+
+from oldnew.data.counts import Counts
+from oldnew.paper.ledger import published
+from oldnew.results.classical import anova, mean_rates, paired_tests
+
+PHASE_IDS = {"pre-conditioning": "pre", "conditioning": "cond", "post-conditioning": "post"}
+
+
+def reported_and_recomputed(counts: Counts) -> pd.DataFrame:
+    """By scorecard id: study, statistic, published, recomputed, and whether the two agree.
+
+    They agree if they are less than one unit of the last printed digit apart.
+    """
+    rates = mean_rates(counts)[["hit_rate", "false_alarm_rate"]].stack()
+    rows = [(study, "Mean rates", name, rate) for (study, name), rate in rates.items()]
+    rows += [(test.study, "ANOVAs (F)", f"F.{test.effect}", test.F) for test in anova(counts).itertuples()]
+    rows += [
+        (test.study, "Paired tests (t)", f"t.{PHASE_IDS[test.phase]}", test.t)
+        for test in paired_tests(counts).itertuples()
+    ]
+    table = pd.DataFrame(rows, columns=["study", "statistic", "name", "recomputed"])
+    table = table.set_index(("classical.study" + table["study"] + "." + table.pop("name")).rename("id"))
+    printed = published().loc[table.index]
+    agrees = (table["recomputed"] - printed["value"]).abs() < 10.0 ** -printed["decimals"]
+    return table.assign(published=printed["value"], agrees=agrees)
