@@ -1,0 +1,130 @@
+"""Prior and posterior predictions beside the data."""
+
+import math
+import textwrap
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from oldnew.figures import style
+
+MOST_COLUMNS = 5
+AXIS_LABELS = {"mean": "Mean rate of “old” answers", "sd": "SD of that rate over participants"}
+OBSERVED: dict = {"marker": "o", "markersize": 3, "color": style.INK, "linestyle": "", "markeredgewidth": 0.8}
+MISSED: dict = OBSERVED | {"marker": "x", "markersize": 4, "markeredgewidth": 1.1}
+
+
+@style.styled
+def prior_figure(rates: pd.DataFrame) -> Figure:
+    """Each simulated sample's hits against its false alarms, from `results.predictive.overall_rates`."""
+    figure = style.new_figure(2.6, width=5.4)
+    observed, simulated = rates[rates["observed"]], rates[~rates["observed"]]
+    for ax, suffix, name, top in zip(
+        figure.subplots(1, 2), ("", "_sd"), ("Mean", "SD of"), (1, None), strict=True
+    ):
+        x, y = f"false_alarms{suffix}", f"hits{suffix}"
+        ax.plot(
+            simulated[x],
+            simulated[y],
+            ".",
+            color=style.GREY,
+            markersize=3,
+            alpha=0.5,
+            markeredgewidth=0,
+            label="Drawn from the priors",
+        )
+        ax.plot(
+            observed[x],
+            observed[y],
+            "*",
+            color="black",
+            markersize=10,
+            markeredgecolor="white",
+            markeredgewidth=0.5,
+            label="Observed",
+        )
+        top = top or 1.08 * rates[[x, y]].max(axis=None)
+        ax.set(
+            xlim=(0, top),
+            ylim=(0, top),
+            xlabel=f"{name} false-alarm rate",
+            ylabel=f"{name} hit rate",
+            aspect=1,
+        )
+        for axis in (ax.xaxis, ax.yaxis):
+            axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5]))
+        style.panel_letter(ax, "b" if suffix else "a")
+    left = figure.axes[0]
+    left.axline((0, 0), slope=1, color=style.GREY, linewidth=0.6, linestyle=":")
+    left.legend(loc="lower right", borderaxespad=0, handletextpad=0.1)
+    return figure
+
+
+@style.styled
+def predictive_figure(checks: pd.DataFrame) -> Figure:
+    """One panel for each statistic and label of `results.predictive.posterior_checks` or `predictive_check`."""
+    measures = checks[["pooled", "status", "phase", "condition"]].drop_duplicates()
+    conditions = list(measures.loc[~measures["pooled"] & (measures["status"] == "old"), "condition"].unique())
+    measures = measures.assign(y=range(len(measures)))
+    checks = checks.merge(measures)
+    labels, statistics = list(checks["label"].unique()), list(checks["statistic"].unique())
+    n_rows = math.ceil(len(labels) / MOST_COLUMNS)
+    n_columns, side_by_side = math.ceil(len(labels) / n_rows), len(labels) == 1
+    height = (0.135 * len(measures) + 0.75) * n_rows
+    figure = style.new_figure(0.3 + height * (1 if side_by_side else len(statistics)))
+    shape = (1, len(statistics)) if side_by_side else (len(statistics) * n_rows, n_columns)
+    blocks = figure.subplots(*shape, sharey=True, squeeze=False).reshape(len(statistics), -1)
+    for axes, statistic in zip(blocks, statistics, strict=True):
+        for ax, label in zip(axes, labels, strict=False):
+            ax.sharex(axes[0])
+            _panel(ax, checks[(checks["statistic"] == statistic) & (checks["label"] == label)], conditions)
+            ax.set_title("" if side_by_side else textwrap.fill(_title(label), 16), fontsize=8)
+        axes[0].xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5]))
+        for ax in axes[len(labels) :]:
+            ax.set_axis_off()
+        middle = axes[(n_rows - 1) * n_columns + (n_columns - 1) // 2]
+        middle.set_xlabel(AXIS_LABELS[statistic])
+    names = [_measure(**row) for row in measures.drop(columns="y").to_dict("records")]
+    blocks[0, 0].set_yticks(measures["y"], names)
+    blocks[0, 0].set_ylim(len(measures) - 0.4, -0.6)
+    handles = [
+        Line2D([], [], color=style.GREY, alpha=0.5, linewidth=5),
+        Line2D([], [], **OBSERVED),
+        Line2D([], [], **MISSED),
+    ]
+    figure.legend(
+        handles,
+        ["Predicted (89%)", "Observed, inside", "Observed, outside"],
+        loc="outside upper right",
+        ncols=3,
+    )
+    return figure
+
+
+def _panel(ax: Axes, rows: pd.DataFrame, conditions: list[str]) -> None:
+    colours = [
+        style.colours(conditions).get(name, style.GREY) if name else style.GREY for name in rows["condition"]
+    ]
+    ax.hlines(rows["y"], rows["lower"], rows["upper"], colors=colours, alpha=0.5, linewidth=6.5)
+    for outside, look in ((False, OBSERVED), (True, MISSED)):
+        own = rows[rows["outside"] == outside]
+        ax.plot(own["observed"], own["y"], **look)
+    ax.margins(x=0.08)
+    ax.grid(axis="y")
+    ax.tick_params(axis="y", length=0)
+    ax.tick_params(labelsize=7)
+
+
+def _title(label: str) -> str:
+    ours = label.startswith(("study ", "subgroup "))
+    return style.label(label[0].upper() + label[1:] if ours else label or "Everyone")
+
+
+def _measure(pooled: bool, status: str, phase: str, condition: str) -> str:
+    if pooled:
+        return "All hits" if status == "old" else "All false alarms"
+    name = ", ".join(filter(None, [condition, phase if status == "old" else "new"])) or "old"
+    return style.label(name if len(name) <= 32 else name[:31] + "…")
