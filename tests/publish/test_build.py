@@ -25,11 +25,12 @@ class Example:
 
     def build(self, **changes):
         parameters = {"data": self.folder / "raw data", "label": LABEL, "tosses": 12}
-        options = {"parameters": parameters, "stamp": "simulated", "banner": LABEL, "subtitle": LABEL}
+        options = {"parameters": parameters, "stamp": "simulated", "banner": LABEL, "title": LABEL}
         return build(self.source, self.output, **options | changes)
 
     def page(self, name):
-        return BeautifulSoup((self.output / "html" / f"{name}.html").read_text("utf-8"), "html.parser")
+        markup = (self.output / "html" / f"{name}.html").read_text("utf-8")
+        return BeautifulSoup(markup.replace("\N{NO-BREAK SPACE}", " "), "html.parser")
 
     def files(self):
         paths = [path for path in self.output.rglob("*") if path.is_file() and ".cache" not in path.parts]
@@ -94,7 +95,12 @@ def test_a_label_stays_text_on_the_page(example):
     assert f"was called {LABEL}." in page.text
     assert page.select_one("#tab-1 td").text == page.select_one(".banner").text == LABEL
     assert LABEL in page.select_one("#fig-s5 img")["alt"]
-    assert not any("alert" in script.text for script in page.select("script"))
+    assert page.select_one(".masthead strong").text == LABEL
+    assert [
+        path.name
+        for path, held in example.files().items()
+        if b"<script>alert" in held and path.suffix in (".html", ".js")
+    ] == []
 
 
 def test_a_label_stays_text_in_the_notebook(example):

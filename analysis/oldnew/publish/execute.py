@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import re
 import sys
 import tempfile
 import threading
@@ -13,6 +12,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import click
 import psutil
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
@@ -35,7 +35,6 @@ KERNEL = [
     "--HistoryManager.enabled=False",
     f"--IPKernelApp.code_to_run=__import__('warnings').filterwarnings('ignore', {IMPORT_NOISE!r})",
 ]
-COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 
 class Kernel(AsyncKernelManager):
@@ -118,7 +117,7 @@ def collect(chapter: Chapter, notebook: NotebookNode, how: Execution) -> tuple[I
         place = f"{chapter.name}.md, cell {number}"
         for output in cell.outputs:
             if output.output_type == "error":
-                traceback = COLOUR_CODE.sub("", "\n".join(output.traceback))
+                traceback = click.unstyle("\n".join(output.traceback))
                 raise BuildError(f"{place} failed with {output.ename}: {output.evalue}\n{traceback}")
             if given := output.get("data", {}).get(MIME_TYPE):
                 items.append(Item(**without_paths(given, how.parameters), cell=number))

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import click
+
 from oldnew.publish.errors import BuildError
 
 # In a process of its own, because Sphinx changes global state.
@@ -21,13 +23,13 @@ def render_html(staged: Path, target: Path, *, partial: bool) -> None:
     done = subprocess.run(
         [*JUPYTER_BOOK, "build", str(staged), *options],
         cwd=target.parent,
-        env=os.environ | {"NO_COLOR": "1", "PYTHONUTF8": "1"},
+        env=os.environ | {"PYTHONUTF8": "1"},
         capture_output=True,
         encoding="utf-8",
     )
     if done.returncode:
         # Line numbers count the staged prose, not the chapter's file, so they would mislead.
-        log = re.sub(r"\.md:\d*:?", ".md:", done.stderr.replace(f"{staged}{os.sep}", ""))
+        log = re.sub(r"\.md:\d*:?", ".md:", click.unstyle(done.stderr).replace(f"{staged}{os.sep}", ""))
         warnings = [line for line in log.splitlines() if re.search(r"(WARNING|ERROR|CRITICAL):", line)]
         crashed = "Sphinx error" in log or "Exception occurred" in log or "Extension error" in log
         if crashed or not warnings:

@@ -11,7 +11,8 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 
 ONLY_ON_SCREEN = (
-    ".code-cell, .tools, .headerlink, .toctree-wrapper, p.subtitle, p.author, .citation > .label, .backrefs"
+    ".code-cell, .tools, .headerlink, .toctree-wrapper, p.subtitle, p.author, .citation > .label, .backrefs, "
+    "colgroup"
 )
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 
@@ -69,14 +70,17 @@ def link_across(articles: dict[str, Tag]) -> None:
             else:
                 link.unwrap()
     for target, label in labels.items():
-        anchor_tag, tag = call(new("span"), "anchor", label, inline=True), targets[target]
-        # Within a heading, the anchor would be repeated in the contents.
-        if tag.name == "section" or (tag.name == "span" and tag.parent and tag.parent.name == "section"):
-            (tag if tag.name == "section" else tag.parent or tag).select(",".join(HEADINGS))[0].insert_before(
-                anchor_tag
-            )
-        else:
-            (tag.select_one("figcaption p, caption, p") or tag).insert(0, anchor_tag)
+        place_anchor(targets[target], call(new("span"), "anchor", label, inline=True))
+
+
+def place_anchor(target: Tag, anchor: Tag) -> None:
+    # Sphinx gives a section its further labels as empty spans.
+    section = target.parent if target.name == "span" else target
+    if section is not None and section.name == "section":
+        # Not within the heading, which the contents repeat.
+        section.select(",".join(HEADINGS))[0].insert_before(anchor)
+    else:
+        (target.select_one("figcaption p, caption, p") or target).insert(0, anchor)
 
 
 def retitle(article: Tag, title: str, *, alone: bool) -> None:
@@ -137,31 +141,29 @@ def figures(article: Tag) -> None:
 
 def tables(article: Tag) -> None:
     for table in article.select("table"):
+        for cell in table.select("th, td"):
+            align(cell)
         rows = [row.select("th, td") for row in table.select("tr")]
-        for cell in (cell for row in rows for cell in row):
-            side = next(
-                (side for side in ("right", "center") if f"text-{side}" in cell.get_attribute_list("class")),
-                "left",
-            )
-            if cell.name == "td" and side == "right":
-                for text in list(cell.strings):
-                    if text.parent and text.parent.name != "script":
-                        text.replace_with(text.replace(" ", "\N{NO-BREAK SPACE}"))
-            cell.attrs = {"style": f"text-align: {side}"}
-        for colgroup in table.select("colgroup"):
-            colgroup.extract()
+        characters = sum(map(narrowest, zip(*rows, strict=False)))
         captions = [caption_of(caption.extract()) for caption in table.select("caption")]
         table.attrs = {"class": "typst:no-figure"}
-        grid = table.wrap(
-            call(new("div"), "fitted", sum(map(longest_word, zip(*rows, strict=False))), len(rows[0]))
-        )
-        grid.wrap(call(new("div"), "tabular", len(rows))).insert(0, new("div", *captions))
+        grid = table.wrap(call(new("div"), "fitted", characters, len(rows[0])))
+        grid.wrap(call(new("div"), "tabular", bool(captions))).insert(0, new("div", *captions))
 
 
-def longest_word(column: tuple[Tag, ...]) -> int:
-    """How many characters wide a column is once it has wrapped all it can."""
+def align(cell: Tag) -> None:
+    classes = cell.get_attribute_list("class")
+    side = "right" if "text-right" in classes else "center" if "text-center" in classes else "left"
+    if cell.name == "td" and side == "right" and "long" not in classes:
+        for value in cell.select(".value"):
+            value.string = value.get_text().replace(" ", "\N{NO-BREAK SPACE}")
+    cell.attrs = {"style": f"text-align: {side}"}
+
+
+def narrowest(column: tuple[Tag, ...]) -> int:
+    """How many characters wide a column must be: its longest word, or enough to keep a sentence readable."""
     texts = (re.sub(r"\\[a-zA-Z]+", "x", "".join(map(str, cell.find_all(string=True)))) for cell in column)
-    return max(len(word) for text in texts for word in re.split(r"[ \n]", text))
+    return max(max(min(len(text) // 3, 26), *map(len, re.split(r"[ \n]", text))) for text in texts)
 
 
 def asides(article: Tag) -> None:

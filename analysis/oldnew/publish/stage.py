@@ -1,5 +1,6 @@
 """Lay out what Jupyter Book reads: the shown prose, the cells' results, and the files to download."""
 
+import html
 import json
 import re
 import shutil
@@ -95,7 +96,7 @@ def with_parameters(cell: Cell, parameters: Mapping[str, Any]) -> Cell:
 def config_of(book: Book, edition: Edition, folder: Path) -> dict[str, Any]:
     config = read_yaml(THEME / "config.yml")
     own = {name: value for name, value in book.config.items() if name not in OUR_SETTINGS}
-    config = merged(config, own) | {"title": edition.title, "author": edition.author}
+    config = merged(config, own) | {"title": html.escape(edition.title)}  # The theme would not escape it.
     bibliographies = [name for name in config.pop("bibtex_bibfiles", []) if (folder / name).is_file()]
     config["sphinx"]["config"]["bibtex_bibfiles"] = bibliographies
     return config

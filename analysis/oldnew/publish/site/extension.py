@@ -1,5 +1,6 @@
 """The Sphinx extension that sets a staged book."""
 
+import html
 import shutil
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.search import js_index
 
 from oldnew.publish.site import citations, folding, glue, numbering, sources
 from oldnew.publish.site.staged import staged_book
@@ -58,6 +60,15 @@ def copy_files(app: Sphinx, error: Exception | None) -> None:
     (app.outdir / ".nojekyll").touch()
 
 
+def escape_search_titles(app: Sphinx, error: Exception | None) -> None:
+    """Sphinx's search shows headings and captions as HTML, and they may hold a user's labels."""
+    if error is None:
+        path = app.outdir / "searchindex.js"
+        index = js_index.loads(path.read_text("utf-8"))
+        index["alltitles"] = {html.escape(title, quote=False): at for title, at in index["alltitles"].items()}
+        path.write_text(js_index.dumps(index), "utf-8")
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     app.setup_extension("myst_nb")
     for part in (glue, folding, numbering, sources, citations):
@@ -66,6 +77,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-read", add_byline)
     app.connect("html-page-context", describe_page)
     app.connect("build-finished", copy_files)
+    app.connect("build-finished", escape_search_titles)
     app.add_css_file("oldnew.css", priority=900)
     app.add_js_file("oldnew.js", loading_method="defer")
     return {"parallel_read_safe": True}

@@ -111,8 +111,9 @@ class Table(Captioned):
 
     def make(self, key: str, given: dict[str, Any], caption: list[nodes.Node]) -> nodes.Element:
         columns = [nodes.colspec(colwidth=1) for _ in given["header"]]
-        head = nodes.thead("", self.row(given["header"], given["numeric"]))
-        body = nodes.tbody("", *(self.row(cells, given["numeric"]) for cells in given["rows"]))
+        numeric = [False, *given["numeric"][1:]]  # The first column names the rows, even if by number.
+        head = nodes.thead("", self.row(given["header"], numeric))
+        body = nodes.tbody("", *(self.row(cells, numeric) for cells in given["rows"]))
         title = nodes.title("", "", *caption, self.tools(given, "CSV", f"results/{given['download']}.csv"))
         group = nodes.tgroup("", *columns, head, body, cols=len(columns))
         return nodes.table("", title, group, classes=["colwidths-auto"])

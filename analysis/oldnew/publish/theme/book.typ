@@ -28,6 +28,7 @@
   }
   opening.update(opens-part or part == none)
   body
+  place.flush()
 }
 
 #let equation(number, body) = block(width: 100%, above: 1.1em, below: 1.1em, breakable: false, context {
@@ -57,11 +58,17 @@
 
 // In a chapter that opens a page, a float keeps to the foot, so that it cannot stand above the title.
 #let plate(body) = context place(
-  if opening.get() { bottom } else { auto }, float: true, clearance: 1.9em,
+  if opening.get() and not one-page { bottom } else { auto }, float: true, clearance: 1.9em,
   block(width: 100%, body),
 )
 
-#let tabular(rows, body) = block(above: 1.7em, below: 1.9em, breakable: rows > 14, body)
+// A numbered table floats like a figure, unless it is so long that it had better run over pages.
+#let tabular(numbered, body) = context {
+  let height = measure(body, width: measure-width).height
+  if numbered and height < 150mm { plate(body) } else {
+    block(above: 1.5em, below: 1.7em, breakable: height > 50mm, body)
+  }
+}
 
 // The type shrinks until each column has room for its longest word; spare room is shared out.
 #let fitted(characters, columns, body) = {
@@ -162,7 +169,7 @@
       columns: (1fr, auto, 1fr), stamp, if here().page() > 1 { text(size: 9pt, counter(page).display()) }, [],
     ),
   )
-  set text(font: "Libertinus Serif", size: 10.8pt, lang: "en", region: "GB")
+  set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", region: "GB")
   set par(justify: true, leading: 0.62em, spacing: 0.62em, first-line-indent: 1.2em)
   set smartquote(enabled: false)
   set list(indent: 0.6em, spacing: 0.75em)
@@ -179,7 +186,7 @@
   show heading.where(level: 1): set block(above: if one-page { 22pt } else { 30pt }, below: 13pt)
   show heading.where(level: 2): set text(size: 12.5pt)
   show heading.where(level: 2): set block(above: 19pt, below: 9pt)
-  show heading.where(level: 3): set text(size: 10.8pt, style: "italic")
+  show heading.where(level: 3): set text(size: 10.5pt, style: "italic")
   show heading.where(level: 3): set block(above: 14pt, below: 8pt)
 
   v(if one-page { 20mm } else { 52mm })

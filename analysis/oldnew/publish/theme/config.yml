@@ -20,7 +20,7 @@ sphinx:
     bibtex_default_style: oldnew
     bibtex_reference_style: oldnew
     suppress_warnings: [myst.domains, bibtex.duplicate_label]
-    numfig_format: { figure: Figure %s, table: Table %s, code-block: Listing %s }
+    numfig_format: { figure: "Figure\u00a0%s", table: "Table\u00a0%s" }
     myst_footnote_transition: false
     myst_update_mathjax: false
     mathjax_path: mathjax/tex-chtml-full.js
@@ -34,6 +34,7 @@ sphinx:
     html_sidebars: { "**": [masthead.html, search-button-field.html, sbt-sidebar-nav.html] }
     html_theme_options:
       navbar_persistent: []
+      shorten_urls: false
       use_download_button: false
       use_fullscreen_button: false
       toc_title: On this page

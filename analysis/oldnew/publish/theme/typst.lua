@@ -30,3 +30,11 @@ function Header(heading)
   heading.identifier = ""
   return heading
 end
+
+-- Pandoc writes \operatorname{logit} as plain text, which Typst would set apart from its bracket.
+function Math(formula)
+  local written = pandoc.write(pandoc.Pandoc(pandoc.Plain(formula)), "typst", { wrap_text = "none" })
+  if written:find('[ $]"%a[%w-]*"') then
+    return pandoc.RawInline("typst", (written:gsub('([ $])("%a[%w-]*")', "%1op(%2)"):gsub("\n$", "")))
+  end
+end
