@@ -18,7 +18,7 @@ from oldnew.models.model import Model
 DeclareShape = Callable[[Tensor], Tensor]
 
 KERNEL_JITTER = 1e-8
-UNIMODAL_STEPS = np.array([-1.5, -0.5, 0.5, 1.5])
+UNIMODAL_STEPS = np.arange(6) - 2.5
 # Equal normals less than 2 SDs apart merge into one peak. This is the square of the widest step.
 UNIMODAL_WIDEST = 3.0
 
@@ -67,11 +67,12 @@ def unimodal(model: Model, design: Design, data: Mapping[str, Tensor], shape: De
     Its components lie in even steps along that direction, close enough to merge, with log-concave shares.
     """
     one = normal(model, design, data, shape)
-    tilt, peak = pm.Normal("tilt", 0, 1), pm.HalfNormal("peak", 0.5)
+    tilt, peak = pm.Normal("tilt", 0, 1), pm.HalfNormal("peak", 0.2)
     shares = pt.special.softmax(tilt * UNIMODAL_STEPS - peak * UNIMODAL_STEPS**2, axis=0)
     steps = UNIMODAL_STEPS - shares @ UNIMODAL_STEPS
     variance = shares @ steps**2
-    direction = pm.Normal("direction", 0, 1, shape=design.n_old_cells) @ _memory(design)
+    # So wide a prior puts the step near its limit, where the shape is furthest from normal.
+    direction = pm.Normal("direction", 0, 2.5, shape=design.n_old_cells) @ _memory(design)
     longest_squared = UNIMODAL_WIDEST / (1 + UNIMODAL_WIDEST * variance)
     step = one.cholesky @ direction * pt.sqrt(longest_squared / (1 + direction @ direction))
     within = one.cholesky @ one.cholesky.T - variance * pt.outer(step, step)

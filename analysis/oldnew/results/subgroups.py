@@ -71,12 +71,7 @@ class Evidence:
             )
         sentences = [self._against(NORMAL), *[self._against(UNIMODAL)] * (UNIMODAL in comparison.fits)]
         if self.simulated:
-            gains = np.array(self.simulated)
-            sentence = f"Of {len(gains)} data sets simulated from the two fitted groups, {np.isnan(gains).sum()} failed to fit"
-            if not np.isnan(gains).all():
-                low, high = _signed(np.nanmin(gains)), _signed(np.nanmax(gains))
-                sentence += f"; in the others the difference from {comparison.rival} ran from {low} to {high}"
-            sentences.append(f"{sentence}.")
+            sentences.append(self._simulation())
         if comparison.two_groups and self.verdict == "undecided":
             sentences.append("But the two groups did not converge in a longer run.")
         conclusion = {
@@ -110,6 +105,16 @@ class Evidence:
         return (
             f"Two groups predicted left-out participants {'better' if gain.elpd > 0 else 'worse'} than {rival} "
             f"(difference in ELPD {_signed(gain.elpd)}, standard error {gain.se:.1f})."
+        )
+
+    def _simulation(self) -> str:
+        gains, failed = np.array(self.simulated), np.isnan(self.simulated).sum()
+        opening = f"In {len(gains)} data sets simulated from the two fitted groups"
+        if failed == len(gains):
+            return f"{opening}, no fit converged."
+        return (
+            f"{opening}, the difference from {self.comparison.rival} ran from {_signed(np.nanmin(gains))} "
+            f"to {_signed(np.nanmax(gains))}" + (f"; {failed} did not converge." if failed else ".")
         )
 
     def _groups_would_have_shown(self) -> bool:
