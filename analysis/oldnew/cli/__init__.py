@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from oldnew.cli import reading
+from oldnew.cli import fitting, reading
 from oldnew.errors import InputError, OldnewError
 
 
@@ -32,3 +32,7 @@ def main() -> None:
 main.add_command(reading.check)
 main.add_command(reading.counts)
 main.add_command(reading.init)
+main.add_command(fitting.fit)
+main.add_command(fitting.compare)
+main.add_command(fitting.subgroups)
+main.add_command(fitting.report)

@@ -1,0 +1,46 @@
+"""Text and tables on standard output, with labels shown as they are."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from rich.console import RenderableType
+
+
+def show(text: "RenderableType", *, style: str | None = None) -> None:
+    from rich.console import Console
+
+    console = Console(markup=False, emoji=False, highlight=False)
+    if hasattr(console.file, "reconfigure"):
+        # A terminal that cannot show a character is no reason to fail after the work is done.
+        console.file.reconfigure(errors="replace")
+    console.print(text, style=style)
+
+
+def show_facts(facts: Mapping[str, str]) -> None:
+    from rich.table import Table
+
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(style="bold", no_wrap=True)
+    grid.add_column(overflow="fold")
+    for name, fact in facts.items():
+        grid.add_row(name, fact)
+    show(grid)
+
+
+def show_table(frame: "pd.DataFrame") -> None:
+    from rich import box
+    from rich.table import Table
+
+    from oldnew.publish.cells import describe_table
+
+    described = describe_table(frame)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for header, numeric in zip(described["header"], described["numeric"], strict=True):
+        table.add_column(
+            header["text"], justify="right" if numeric else "left", overflow="fold", no_wrap=numeric
+        )
+    for row in described["rows"]:
+        table.add_row(*(cell["text"] for cell in row))
+    show(table)

@@ -1,0 +1,128 @@
+"""An output folder that changes in one step, and in which only our own untouched files are replaced."""
+
+import hashlib
+import json
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from oldnew.errors import InputError
+
+MANIFEST = ".oldnew.json"
+# A file browser leaves these in any folder that it has shown.
+LITTER = {".DS_Store", "Thumbs.db"}
+
+
+@contextmanager
+def output_folder(path: Path | str, names: Collection[str], inputs: Mapping[str, str]) -> Iterator[Path]:
+    """An empty draft to write to, whose contents move into `path` only if all went well.
+
+    An unusable folder is refused on entry, so enter before any long work. The draft lies inside `path`.
+
+    Parameters
+    ----------
+    names
+        Every file and folder that the run may write; the rest of the draft is scratch. What an earlier run
+        left under these names goes, whether this run writes it again or not.
+    inputs
+        What the results depend on. An earlier run's other files stay if it had the same, and else the
+        folder is refused.
+
+    Examples
+    --------
+    >>> with TemporaryDirectory() as results:
+    ...     with output_folder(results, ["n.txt"], {"seed": "1"}) as draft:
+    ...         _ = (draft / "n.txt").write_text("285")
+    ...     Path(results, "n.txt").read_text()
+    '285'
+    """
+    folder = Path(path).expanduser().absolute()
+    made = [place for place in (folder, *folder.parents) if not place.exists()]
+    try:
+        _inspect(folder, names, inputs)
+        with _scratch_in(folder) as scratch:
+            draft = Path(scratch, "new")
+            draft.mkdir()
+            yield draft
+            # Someone may have saved a file there in the meantime.
+            manifest = _inspect(folder, names, inputs)
+            manifest["files"] |= {name: _digest(file) for name, file in _files(draft, names).items()}
+            (draft / MANIFEST).write_text(json.dumps(manifest, indent=1), "utf-8")
+            _swap(folder, draft, Path(scratch, "old"), [MANIFEST, *names])
+    except BaseException:
+        for place in made:
+            with suppress(OSError):
+                place.rmdir()
+        raise
+
+
+def _scratch_in(folder: Path) -> TemporaryDirectory[str]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        return TemporaryDirectory(dir=folder, prefix=".draft-", ignore_cleanup_errors=True)
+    except OSError as error:
+        raise InputError(f"Cannot write to the folder {folder}: {error.strerror}. Choose another.") from None
+
+
+def _inspect(folder: Path, names: Collection[str], inputs: Mapping[str, str]) -> dict[str, Any]:
+    """Refuse the folder, or return the manifest of what will stay in it."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Name a folder for the results.")
+    earlier, files = _read_manifest(folder)
+    for name, file in _files(folder, names).items():
+        if file.is_symlink() or name not in files or files[name] != _digest(file):
+            why = "has been edited since oldnew wrote it" if name in files else "was not written by oldnew"
+            raise InputError(f"{file} {why}, so it is not overwritten. Move it, or choose another folder.")
+    kept = {
+        name: digest
+        for name, digest in files.items()
+        if Path(name).parts[0] not in names and (folder / name).exists()
+    }
+    if kept and (changed := [name for name, value in inputs.items() if earlier.get(name, value) != value]):
+        others = ", ".join(sorted({Path(name).parts[0] for name in kept}))
+        raise InputError(
+            f"{folder} holds {others} from a run that differed in its {' and '.join(changed)}, and a folder "
+            "never mixes two analyses. Delete those, or choose another folder."
+        )
+    return {"inputs": (earlier if kept else {}) | dict(inputs), "files": kept}
+
+
+def _read_manifest(folder: Path) -> tuple[dict[str, str], dict[str, str]]:
+    if not (folder / MANIFEST).exists():
+        return {}, {}
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        return dict(manifest["inputs"]), dict(manifest["files"])
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{folder / MANIFEST} is damaged. Choose another folder.") from None
+
+
+def _files(folder: Path, names: Collection[str]) -> dict[str, Path]:
+    paths = [path for name in names for path in (folder / name, *sorted((folder / name).rglob("*")))]
+    return {
+        path.relative_to(folder).as_posix(): path
+        for path in paths
+        if (path.is_symlink() or (path.exists() and not path.is_dir())) and path.name not in LITTER
+    }
+
+
+def _digest(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _swap(folder: Path, draft: Path, old: Path, names: list[str]) -> None:
+    """All the old entries leave before a new one arrives, and the manifest is there whenever an entry is."""
+    old.mkdir()
+    moves = [(folder / name, old / name) for name in reversed(names) if (folder / name).exists()]
+    moves += [(draft / name, folder / name) for name in names if (draft / name).exists()]
+    try:
+        for source, target in moves:
+            source.rename(target)
+    except BaseException:
+        for source, target in reversed(moves):
+            if target.exists() and not source.exists():
+                target.rename(source)
+        raise
