@@ -1,3 +1,6 @@
+from pathlib import Path
+
+import jax
 import numpy as np
 import pandas as pd
 import pytest
@@ -32,6 +35,11 @@ def test_known_rates_are_recovered(fit):
     assert logit(fit.rates).corr(logit(TRUTH)) > 0.85
     assert fit.mean == pytest.approx(logit(TRUTH).mean(), abs=0.2)
     assert abs((fit.rates - TRUTH).mean()) < 0.02
+
+
+def test_the_answers_leave_no_copy_in_the_cache_of_compiled_programs(fit):
+    assert not list(Path(jax.config.jax_compilation_cache_dir).glob("*learning_loss*"))
+    assert np.isfinite(jax.config.jax_persistent_cache_min_compile_time_secs)
 
 
 def test_someone_with_no_answers_has_no_rate(fit):

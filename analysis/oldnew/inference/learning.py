@@ -10,6 +10,7 @@ from typing import Any, Literal
 import jax
 import numpy as np
 import pandas as pd
+import pymc as pm
 from numpy.typing import NDArray
 from pymc.logprob.utils import local_remove_check_parameter
 from pytensor.graph import rewrite_graph
@@ -56,11 +57,7 @@ def fit_learning(expectancy: pd.DataFrame, *, missed: Missed = "omit", max_steps
     """
     model = learning_model(expectancy, missed=missed)
     participants = list(model.coords["participant"])
-    # The priors keep every parameter in range, and JAX could not raise on PyMC's checks of that anyway.
-    unchecked = in2out(local_remove_check_parameter)
-    graph = rewrite_graph(model.logp(jacobian=False), include=[], custom_rewrite=unchecked)
-    log_density = to_jax(model.value_vars, [graph])
-    loss = jax.jit(jax.value_and_grad(lambda point: -log_density(point[0], point[1], point[2:])[0]))
+    loss = _compile(model)
 
     # Spreading the rates first, with the SD held wide, approaches the local mode from the safe side.
     spread = _search(loss, np.full(2 + len(participants), -1.0), (1, 1), max_steps)
@@ -101,6 +98,26 @@ def learning_rates(expectancy: pd.DataFrame, *, missed: Missed = "omit") -> pd.S
     'slow'
     """
     return fit_learning(expectancy, missed=missed).rates
+
+
+def _compile(model: pm.Model) -> Loss:
+    # The priors keep every parameter in range, and JAX could not raise on PyMC's checks of that anyway.
+    unchecked = in2out(local_remove_check_parameter)
+    graph = rewrite_graph(model.logp(jacobian=False), include=[], custom_rewrite=unchecked)
+    log_density = to_jax(model.value_vars, [graph])
+
+    def learning_loss(point: Point) -> Any:
+        return -log_density(point[0], point[1], point[2:])[0]
+
+    # The answers are constants of this program, so it must stay out of JAX's cache on disk.
+    threshold = "jax_persistent_cache_min_compile_time_secs"
+    usual = jax.config.values[threshold]
+    jax.config.update(threshold, np.inf)
+    try:
+        point = np.zeros(2 + len(model.coords["participant"]))
+        return jax.jit(jax.value_and_grad(learning_loss)).lower(point).compile()
+    finally:
+        jax.config.update(threshold, usual)
 
 
 def _search(loss: Loss, start: Point, sd_range: tuple[float, float], max_steps: int) -> Point:

@@ -52,11 +52,15 @@ def experiment_figure(*, n_images: int, n_shocks: int, n_new: int) -> Figure:
         write(ax, (x + 0.13, 2.56), role, ha="left", fontsize=7.5)
 
     _tree(
-        ax, 0.2, "Old\nimage", (r"$\rho_p$", r"$1-\rho_p$"), [("old", "hit"), ("old", "hit"), ("new", "miss")]
+        ax,
+        0.2,
+        "Old\npicture",
+        (r"$\rho_p$", r"$1-\rho_p$"),
+        [("old", "hit"), ("old", "hit"), ("new", "miss")],
     )
     rejection = ("new", "correct\nrejection")
     branches = (r"$\rho_1\rho_2\rho_3$", r"$1-\rho_1\rho_2\rho_3$")
-    _tree(ax, 3.36, "New\nimage", branches, [rejection, ("old", "false\nalarm"), rejection])
+    _tree(ax, 3.36, "New\npicture", branches, [rejection, ("old", "false\nalarm"), rejection])
     for x, formula in [
         (1.6, r"$\Pr(\mathrm{hit}) = \rho_p + (1-\rho_p)\,\gamma$"),
         (4.85, r"$\Pr(\mathrm{false\ alarm}) = (1-\rho_1\rho_2\rho_3)\,\gamma$"),
