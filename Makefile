@@ -5,6 +5,7 @@ DATA =
 DEPTH =
 SEED =
 ONLY =
+LAB_OPTIONS =
 SITE = _build/html
 
 BIN := .venv/bin
@@ -34,7 +35,7 @@ lint: setup ## Check style, types and the direction of imports
 
 lab: setup ## Open the chapters as notebooks in JupyterLab; saving one updates its Markdown
 	$(BIN)/jupytext --quiet --sync $$(grep -rl --include '*.md' --exclude-dir .ipynb_checkpoints '{code-cell}' book)
-	$(BIN)/jupyter-lab --notebook-dir . --ServerApp.default_url /lab/tree/book
+	$(BIN)/jupyter-lab --notebook-dir . --ServerApp.default_url /lab/tree/book $(LAB_OPTIONS)
 
 browser: setup ## Open every page of the built site in Chromium, offline, and report faults (SITE)
 	SITE=$(call quoted,SITE) $(BIN)/python -m pytest --quiet tests/browser/check_site.py
@@ -48,8 +49,9 @@ bench: setup ## Run the benchmarks
 studies: setup ## Redo the simulation studies (hours; ONLY="names", DATA)
 	$(BIN)/python -m oldnew.paper.studies $(ONLY) $(call option,data,DATA)
 
-acceptance: setup ## Take other labs' data sets from their files to a report
-	$(BIN)/python examples/acceptance.py
+acceptance: setup ## Take other labs' data sets from their files to a report (ONLY="names", DEPTH)
+	$(BIN)/python examples/acceptance.py $(ONLY) $(call option,depth,DEPTH)
+	$(if $(ONLY),,$(BIN)/python -m pytest -m slow)
 
 setup: ## Make .venv, and nothing else
 	@command -v $(call quoted,PYTHON) >/dev/null || { echo "There is no $(PYTHON). Install Python 3.11, 3.12 or 3.13, or name it with PYTHON=/path/to/it." >&2; exit 1; }

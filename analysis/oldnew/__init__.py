@@ -14,6 +14,7 @@ from oldnew.errors import InputError, NotConvergedError, OldnewError
 
 if TYPE_CHECKING:
     from oldnew.api.fitting import compare, fit, load, report, subgroups
+    from oldnew.api.planning import power, simulate
     from oldnew.api.reading import check, counts
     from oldnew.data.read import read
 
@@ -26,8 +27,10 @@ __all__ = [
     "counts",
     "fit",
     "load",
+    "power",
     "read",
     "report",
+    "simulate",
     "subgroups",
 ]
 
@@ -41,6 +44,8 @@ _HOMES = {
     "compare": "oldnew.api.fitting",
     "subgroups": "oldnew.api.fitting",
     "report": "oldnew.api.fitting",
+    "simulate": "oldnew.api.planning",
+    "power": "oldnew.api.planning",
 }
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -38,11 +39,13 @@ def output_folder(path: Path | str, names: Collection[str], inputs: Mapping[str,
     ...     Path(results, "n.txt").read_text()
     '285'
     """
+    if path == "":
+        raise InputError("The name of the output folder is empty.")
     folder = Path(path).expanduser().absolute()
-    made = [place for place in (folder, *folder.parents) if not place.exists()]
+    made = [place for place in (folder, *folder.parents) if not os.path.lexists(place)]
     try:
-        _inspect(folder, names, inputs)
         with _scratch_in(folder) as scratch:
+            _inspect(folder, names, inputs)
             draft = Path(scratch, "new")
             draft.mkdir()
             yield draft
@@ -62,14 +65,14 @@ def _scratch_in(folder: Path) -> TemporaryDirectory[str]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         return TemporaryDirectory(dir=folder, prefix=".draft-", ignore_cleanup_errors=True)
+    except FileExistsError:
+        raise InputError(f"{folder} is a file. Name a folder for the results.") from None
     except OSError as error:
         raise InputError(f"Cannot write to the folder {folder}: {error.strerror}. Choose another.") from None
 
 
 def _inspect(folder: Path, names: Collection[str], inputs: Mapping[str, str]) -> dict[str, Any]:
     """Refuse the folder, or return the manifest of what will stay in it."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. Name a folder for the results.")
     earlier, files = _read_manifest(folder)
     for name, file in _files(folder, names).items():
         if file.is_symlink() or name not in files or files[name] != _digest(file):

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from oldnew.data.counts import Counts
+from oldnew.publish.prose import interval, number, probability
 from oldnew.reporting.tables import labels
 from oldnew.results.classical import cell_rates
-from oldnew.results.notation import interval, number, probability
 
 
 def rates_table(counts: Counts) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """What the report says about the design and the sampling, and which of its passages apply."""
 
+from oldnew.publish.prose import listing, number
 from oldnew.reporting.analysis import MOST_COVARIATES, Analysis
-from oldnew.results.notation import listing, number
 
 
 def design_flags(analysis: Analysis) -> dict[str, bool]:

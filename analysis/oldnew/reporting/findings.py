@@ -8,9 +8,9 @@ import pandas as pd
 
 from oldnew.data.counts import Counts
 from oldnew.models.scales import Scale
+from oldnew.publish.prose import listing, number, with_interval
 from oldnew.reporting.tables import quantity_name
 from oldnew.results.decisions import decide
-from oldnew.results.notation import listing, number, with_interval
 
 MOST_SENTENCES = 6
 # The usual least reliability for telling individuals apart.

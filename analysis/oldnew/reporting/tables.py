@@ -3,8 +3,8 @@
 import pandas as pd
 
 from oldnew.inference.fit import Fit
+from oldnew.publish.prose import number, probability, with_interval
 from oldnew.results.decisions import decide
-from oldnew.results.notation import number, probability, with_interval
 from oldnew.results.priors import priors_table
 
 NAMES = {
