@@ -20,10 +20,13 @@ OTHER_DATA = "This edition was built from files that differ from the published d
 
 def prepare(edition: Edition) -> float:
     """Do all the sampling before any chapter runs, so that no core idles. Returns the seconds taken."""
+    from oldnew.paper.comparison import comparison_tasks
+    from oldnew.paper.curves import raw_rate_tasks
     from oldnew.paper.fits import reproduction_tasks
 
     started = time.monotonic()
-    tasks = [*reproduction_tasks(edition).values()]
+    tasks = [*reproduction_tasks(edition).values(), *comparison_tasks(edition).values()]
+    tasks += raw_rate_tasks(edition).values()
     for _ in edition.runner.stream(tasks):
         pass
     return time.monotonic() - started
