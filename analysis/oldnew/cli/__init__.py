@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from oldnew.cli import fitting, reading
+from oldnew.cli import fitting, planning, reading
 from oldnew.errors import InputError, OldnewError
 
 
@@ -36,3 +36,5 @@ main.add_command(fitting.fit)
 main.add_command(fitting.compare)
 main.add_command(fitting.subgroups)
 main.add_command(fitting.report)
+main.add_command(planning.simulate)
+main.add_command(planning.power)

@@ -40,7 +40,7 @@ def show_notes(notes: Iterable[str]) -> None:
         click.echo(f"Note: {note}", err=True)
 
 
-def _labels(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:
+def split_labels(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:
     """Labels between commas; one that holds a comma goes in double quotes."""
     return (
         None if text is None else next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
@@ -50,13 +50,13 @@ def _labels(_context: click.Context, _option: click.Parameter, text: str | None)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _OPTIONS: dict[str, dict[str, Any]] = {
     "description": {"type": _FILE, "help": "The study description (TOML). Default: the one beside DATA."},
-    "phases": {"callback": _labels, "metavar": "A,B,C", "help": "The phases, in time order."},
+    "phases": {"callback": split_labels, "metavar": "A,B,C", "help": "The phases, in time order."},
     "conditions": {
-        "callback": _labels,
+        "callback": split_labels,
         "metavar": "REF,OTHER",
         "help": "The conditions, the reference first.",
     },
-    "groups": {"callback": _labels, "metavar": "REF,OTHER", "help": "The groups, the reference first."},
+    "groups": {"callback": split_labels, "metavar": "REF,OTHER", "help": "The groups, the reference first."},
     "covariates": {"type": _FILE, "help": "A table of numbers with a row for each participant."},
 }
 

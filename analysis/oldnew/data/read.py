@@ -54,6 +54,7 @@ def read(
     phases, conditions, groups
         The labels in order: phases by time, the others with the reference first. They override the
         description's. Two or more labels in no stated order are refused, as the order decides signs.
+        A DataFrame's ordered categorical column states its own.
     covariates
         A table with a row for each participant, in place of the one that the description names.
 

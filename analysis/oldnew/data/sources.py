@@ -71,6 +71,8 @@ def locate(
         description = Description.parse(read_toml(file), str(file))
     elif not isinstance(description, Description):
         description = Description.parse(description or {})
+    if isinstance(data, pd.DataFrame):
+        description = description.model_copy(update=_categorical_orders(data, description))
     given = {name: _labels(order) for name, order in orders.items() if order is not None}
     stated = Description.parse(given)
     return Sources(data, description.model_copy(update={name: getattr(stated, name) for name in given}), file)
@@ -94,3 +96,19 @@ def _existing(source: Source) -> pd.DataFrame | Path:
 
 def _table(data: pd.DataFrame | Path, spec: Files, wanted: set[str]) -> Table:
     return Table.from_frame(data) if isinstance(data, pd.DataFrame) else read_files(data, spec, wanted)
+
+
+def _categorical_orders(frame: pd.DataFrame, description: Description) -> dict[str, Any]:
+    """The orders that ordered categorical columns state, where the description neither orders nor recodes them."""
+    orders = {}
+    for role in ("phase", "condition", "group"):
+        dtype = getattr(frame.get(role), "dtype", None)
+        described = (
+            getattr(description, f"{role}s")
+            or getattr(description.columns, role)
+            or getattr(description.values, role)
+        )
+        if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered and not described:
+            orders[f"{role}s"] = _labels(frame[role].cat.remove_unused_categories().cat.categories.tolist())
+    stated = Description.parse(orders)
+    return {name: getattr(stated, name) for name in orders}
