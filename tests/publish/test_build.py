@@ -39,7 +39,10 @@ class Example:
 
 @pytest.fixture(scope="module")
 def example(tmp_path_factory):
-    return Example(tmp_path_factory.mktemp("publish"))
+    with pytest.MonkeyPatch.context() as patch:
+        # A stand-in for the package's source, which a test may edit and an editor will not.
+        patch.setattr("oldnew.publish.build.PACKAGE", tmp_path_factory.mktemp("package"))
+        yield Example(tmp_path_factory.mktemp("publish"))
 
 
 @pytest.fixture
@@ -164,13 +167,22 @@ def test_faults_in_prose_execute_nothing_and_leave_the_last_build_whole(example,
     assert example.files() == before
 
 
-@pytest.mark.parametrize(
-    "change", [{"inputs": "other data"}, {"stamp": None}, {"parameters": {"tosses": 13}}]
-)
-def test_a_change_in_what_cells_depend_on_executes_them_again(example, monkeypatch, change):
+@pytest.fixture
+def refuse_to_execute(monkeypatch):
     def execute(chapter, *_):
         raise BuildError(f"executed {chapter.name}")
 
     monkeypatch.setattr("oldnew.publish.execute.execute", execute)
+
+
+@pytest.mark.parametrize("change", [{"inputs": "other"}, {"stamp": None}, {"parameters": {"tosses": 13}}])
+def test_a_change_in_what_cells_depend_on_executes_them_again(example, refuse_to_execute, change):
     with pytest.raises(BuildError, match="executed tosses"):
         example.build(**change)
+
+
+def test_an_edit_to_the_package_executes_cells_again(example, refuse_to_execute, monkeypatch, tmp_path):
+    (tmp_path / "helper.py").write_text("edited = True")
+    monkeypatch.setattr("oldnew.publish.build.PACKAGE", tmp_path)
+    with pytest.raises(BuildError, match="executed tosses"):
+        example.build()

@@ -13,7 +13,9 @@ from oldnew.publish.errors import BuildError
 # In a process of its own, because Sphinx changes global state.
 JUPYTER_BOOK = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
 DANGLING_REFERENCE = re.compile(
-    "undefined label|could not find bibtex key|equation not found|target not found|unknown document", re.I
+    "undefined label|could not find bibtex key|equation not found|target not found|unknown document"
+    r"|page\.text\(build\.",
+    re.I,
 )
 
 

@@ -17,8 +17,9 @@
 #let anchor(name, _) = [#metadata(none)#label(name)]
 #let refer(name, body) = link(label(name), body)
 
+#let on-opening-page() = here().page() in query(selector.or(<part>, <start>)).map(it => it.location().page())
+
 // Chapters run on, as a paper's sections do; a part starts a page.
-#let opening = state("opening", true)
 #let chapter(part, opens-part, body) = {
   if opens-part {
     pagebreak(weak: true)
@@ -26,7 +27,6 @@
     block(below: 0pt, sticky: true, capitals(part, fill: accent))
     v(11pt, weak: true)
   }
-  opening.update(opens-part or part == none)
   body
   place.flush()
 }
@@ -56,9 +56,9 @@
   pad(x: -overhang, align(center, image(path, alt: alt, width: natural.width * factor)))
 }
 
-// In a chapter that opens a page, a float keeps to the foot, so that it cannot stand above the title.
+// On a page that opens with a title, a float keeps to the foot, so that it cannot stand above it.
 #let plate(body) = context place(
-  if opening.get() and not one-page { bottom } else { auto }, float: true, clearance: 1.9em,
+  if on-opening-page() { bottom } else { auto }, float: true, clearance: 1.9em,
   block(width: 100%, body),
 )
 
@@ -153,10 +153,8 @@
 #let running-head = context {
   let page = here().page()
   let chapters = query(heading.where(level: 1)).filter(it => it.location().page() <= page)
-  let parts = query(<part>).map(it => it.location().page())
-  let opens = chapters == () or page in parts or page == chapters.first().location().page()
   set text(size: 8.5pt, fill: muted, style: "italic")
-  if page > 1 and not opens { align(center, if one-page { edition.title } else { chapters.last().body }) }
+  if chapters != () and not on-opening-page() { align(center, if one-page { edition.title } else { chapters.last().body }) }
 }
 
 #let book(body) = {
@@ -194,5 +192,6 @@
   if one-page { v(16mm) } else { pagebreak() }
   contents
   pagebreak()
+  [#metadata(none) <start>]
   body
 }

@@ -17,3 +17,6 @@ for (const caption of document.querySelectorAll(".pst-scrollable-table-container
   table.setAttribute("aria-labelledby", above.id);
   table.parentElement.before(above);
 }
+
+// Search fetches each page that it found, for an excerpt, which a browser forbids from a folder.
+if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
