@@ -23,12 +23,17 @@ def prepare(edition: Edition) -> float:
     from oldnew.paper.comparison import comparison_tasks
     from oldnew.paper.curves import raw_rate_tasks
     from oldnew.paper.fits import reproduction_tasks
+    from oldnew.paper.subgroups import paper_criteria, paper_evidence, richer_tasks
 
     started = time.monotonic()
     tasks = [*reproduction_tasks(edition).values(), *comparison_tasks(edition).values()]
     tasks += raw_rate_tasks(edition).values()
+    tasks += richer_tasks(edition).values()
     for _ in edition.runner.stream(tasks):
         pass
+    # What these fit depends on the fits before them.
+    paper_evidence(edition)
+    paper_criteria(edition)
     return time.monotonic() - started
 
 

@@ -17,12 +17,14 @@ from oldnew.models.simulation import draw_answers, draw_weights
 from oldnew.paper.edition import Edition
 from oldnew.paper.simulated import paper_plan
 from oldnew.results.axis import main_axis
-from oldnew.results.populations import NORMAL, UNIMODAL, candidates
-from oldnew.results.subgroups import judge_each
+from oldnew.results.populations import NORMAL, UNIMODAL, candidates, compare_populations
+from oldnew.results.subgroups import Evidence, judge_each
 
 DATA_SETS = 20
 CLEAR_SEPARATION = 3
 GUESSERS = 0.05
+# For these, neither `one population` nor `undecided` is an error, so the costly step between them is left out.
+FIRST_STEP_ONLY = ("one skewed population", "one flat population")
 
 Weights = NDArray[np.float64]
 
@@ -83,7 +85,12 @@ def run(edition: Edition) -> pd.DataFrame:
     rows = []
     for case in CASES:
         datasets = [simulate_case(case, edition.seed, number) for number in range(DATA_SETS)]
-        for evidence in judge_each(datasets, candidates(), edition.runner):
+        if case in FIRST_STEP_ONLY:
+            found = [Evidence(each) for each in compare_populations(datasets, candidates(), edition.runner)]
+        else:
+            found = judge_each(datasets, candidates(), edition.runner)
+        for evidence in found:
+            unfinished = case in FIRST_STEP_ONLY and not evidence.comparison.two_groups
             gains = {
                 f"z_{name}": evidence.comparison.gain(rival)
                 for name, rival in (("normal", NORMAL), ("unimodal", UNIMODAL))
@@ -91,7 +98,7 @@ def run(edition: Edition) -> pd.DataFrame:
             rows.append(
                 {
                     "case": case,
-                    "verdict": evidence.verdict,
+                    "verdict": "not two groups" if unfinished else evidence.verdict,
                     "mixture": evidence.comparison.mixture,
                     **{name: gain.z if gain else np.nan for name, gain in gains.items()},
                     "replicates": len(evidence.simulated),
