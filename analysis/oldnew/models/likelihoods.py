@@ -6,7 +6,7 @@ returns the probabilities for old items and for new items, in those two shapes.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytensor.tensor as pt
 from pytensor.tensor import TensorVariable as Tensor
@@ -49,6 +49,11 @@ def signal_detection(memory: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
     return normal_cdf(memory - bias), normal_cdf(-bias)
 
 
+def signal_detection_centred(memory: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
+    """The criterion counts from midway between the new items and the average old one, so it moves with d'."""
+    return signal_detection(memory, bias + memory.mean(axis=1, keepdims=True) / 2)
+
+
 def normal_cdf(value: Tensor) -> Tensor:
     return pt.erfc(-value * 0.5**0.5) / 2
 
@@ -57,6 +62,12 @@ LIKELIHOODS = {
     "2ht": Likelihood("2HT", "two-high-threshold", LOG_ODDS, two_high_threshold),
     "1ht": Likelihood("1HT", "one-high-threshold", LOG_ODDS, one_high_threshold),
     "sdt": Likelihood("SDT", "equal-variance signal detection", Z_UNITS, signal_detection),
+    "sdt-centred": Likelihood(
+        "SDT (centred)",
+        "equal-variance signal detection, with the criterion counted from the midpoint",
+        replace(Z_UNITS, bias_mean=0.0),
+        signal_detection_centred,
+    ),
     "2ht-mean": Likelihood(
         "2HT (mean rule)",
         "two-high-threshold, with the mean rule for new items",

@@ -22,7 +22,7 @@ class Model:
     Parameters
     ----------
     likelihood
-        ``2ht``, ``1ht``, ``sdt``, or ``2ht-mean`` for the mean rule of detecting new items.
+        A key of `LIKELIHOODS`: ``2ht``, ``1ht``, ``sdt``, or the variants ``2ht-mean`` and ``sdt-centred``.
     population
         How participants' memory weights are spread: ``normal``; ``unimodal``, which may be skewed or flat;
         a ``mixture`` of latent subgroups; or around a Gaussian process (``gp``) on covariates.
