@@ -5,17 +5,25 @@ parts:
     chapters:
       - file: book/introduction
       - file: book/experiment
+      - file: book/analysis
+      - file: book/recognition
       - file: book/profiles
   - caption: Supplement
     chapters:
       - file: book/supplement/data-checks
+      - file: book/supplement/two-high-threshold
+      - file: book/supplement/clustering
       - file: book/supplement/mixture
       - file: book/supplement/membership
       - file: book/supplement/learning
       - file: book/supplement/gaussian-process
       - file: book/supplement/skin-conductance
+      - file: book/supplement/one-high-threshold
+      - file: book/supplement/signal-detection
+      - file: book/supplement/comparison
   - caption: Audit
     chapters:
+      - file: book/scorecard
   - caption: Beyond the paper
     chapters:
   - caption: Appendix

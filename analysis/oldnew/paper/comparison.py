@@ -1,17 +1,98 @@
-"""The paper's comparison of the three likelihoods."""
+"""The paper's comparison of the three likelihoods, and what may have made its scores so low."""
 
+import numpy as np
+import pandas as pd
+
+from oldnew.inference.fit import Fit
+from oldnew.inference.prediction import posterior_weights
 from oldnew.inference.task import Task
 from oldnew.models.model import Model
+from oldnew.models.simulation import chance_of_old
 from oldnew.paper.edition import Edition
-from oldnew.paper.fits import LIKELIHOODS
-from oldnew.results.comparison import fold_tasks
+from oldnew.paper.fits import paper_fit
+from oldnew.paper.ledger import Ledger, published
+from oldnew.publish.prose import number
+from oldnew.results.comparison import cell_scores, fold_tasks, participant_scores
+
+# In the order in which the paper subtracts them.
+COMPARED = ("1ht", "2ht", "sdt")
+HEADINGS = {"cells": "Cell by cell", "participants": "Whole participants", "psis": "Without refitting"}
+MISMATCHED_DRAWS = 1000
 
 
 def comparison_tasks(edition: Edition) -> dict[tuple[str, int], Task]:
     return {
         (name, fold): task
-        for name in LIKELIHOODS
+        for name in COMPARED
         for fold, task in enumerate(
             fold_tasks(Model.preset("paper", likelihood=name), edition.counts, seed=edition.seed)
         )
     }
+
+
+def paper_scores(edition: Edition) -> dict[str, pd.DataFrame]:
+    """The `participant_scores` of each model, by its label."""
+
+    def score() -> dict[str, pd.DataFrame]:
+        folds = edition.run(comparison_tasks(edition))
+        return {
+            name.upper(): participant_scores(
+                paper_fit(edition, name),
+                [fit for key, fit in folds.items() if key[0] == name],
+                seed=edition.seed,
+            )
+            for name in COMPARED
+        }
+
+    sources = ("data/*", "models/*", "inference/*", "results/comparison.py", "results/scores.py")
+    return edition.remember("scores", score, sources=(*sources, "paper/comparison.py", "paper/fits.py"))
+
+
+def record_comparison(ledger: Ledger, elpds: pd.DataFrame, differences: pd.DataFrame, *, cause: str) -> None:
+    """Enter the scores by cell, which are the nearest to the paper's."""
+    for row in elpds.query("method == 'cells'").to_dict("records"):
+        ledger.value(_id(row), row["elpd"], cause=cause)
+    for row in differences.query("method == 'cells'").to_dict("records"):
+        for suffix, column in (("", "difference"), (".se", "se"), (".z", "z")):
+            ledger.value(_id(row) + suffix, row[column], cause=cause)
+
+
+def comparison_table(elpds: pd.DataFrame, differences: pd.DataFrame, *, with_paper: bool) -> pd.DataFrame:
+    """The models and their differences, with a column for each way of scoring."""
+
+    def gain(difference: float, se: float, z: float) -> str:
+        return f"{number(difference, 1)} ({number(se, 1)}; {number(z, 1)})".replace(" ", "\xa0")
+
+    columns: dict[str, dict[str, str]] = {heading: {} for heading in HEADINGS.values()}
+    printed, paper = published()["value"], {}
+    for row in elpds.to_dict("records"):
+        columns[HEADINGS[row["method"]]][row["model"]] = number(row["elpd"], 0)
+        paper[row["model"]] = number(printed[_id(row)], 0)
+    for row in differences.to_dict("records"):
+        pair = f"{row['first']}\xa0−\xa0{row['second']}"
+        columns[HEADINGS[row["method"]]][pair] = gain(row["difference"], row["se"], row["z"])
+        paper[pair] = gain(*(printed[_id(row) + suffix] for suffix in ("", ".se", ".z")))
+    return pd.DataFrame(columns | ({"The paper": paper} if with_paper else {})).rename_axis("Model")
+
+
+def mismatched_elpds(fit: Fit, *, n_pairings: int = 4, seed: int = 1) -> np.ndarray:
+    """The ELPD by cell if everyone is predicted from someone else's fitted weights, for some random pairings.
+
+    Each participant keeps the effects of their own study and category.
+    """
+    counts, rng = fit.counts, np.random.default_rng(seed)
+    own = fit.participants["weights"].to_numpy().mT.reshape(-1, counts.design.n_cells, len(counts))
+    shift = (posterior_weights(fit) - own)[:MISMATCHED_DRAWS]
+    elpds = []
+    for _ in range(n_pairings):
+        ring = rng.permutation(len(counts))
+        stranger = np.roll(ring, 1)[np.argsort(ring)]
+        chance = chance_of_old(
+            fit.model.definition, counts.design, own[:MISMATCHED_DRAWS, :, stranger] + shift
+        )
+        elpds.append(cell_scores(counts.n_old, counts.n_trials, chance).sum())
+    return np.array(elpds)
+
+
+def _id(row: dict) -> str:
+    return f"elpd.{row['model'] if 'model' in row else row['first'] + '_minus_' + row['second']}".lower()

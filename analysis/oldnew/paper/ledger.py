@@ -74,19 +74,23 @@ class Ledger:
             for name in matches or [id]:
                 self._enter(Entry(name, None, note=note))
 
-    def finding(self, key: str, claim: str, *, holds: bool, yes: str, no: str) -> bool:
+    def finding(self, key: str, claim: str, *, holds: bool, yes: str, no: str) -> None:
         """Test a claim. The prose gets the fitting sentence as the value `key`, and `holds` as the flag `key`."""
-        sentence = yes if holds else no
-        self.page.text(key, sentence)
-        self.page.flag(**{key: holds})
-        self.page.record(FINDINGS, Finding(key, claim, bool(holds), sentence))
-        return bool(holds)
+        self._state(Finding(key, claim, bool(holds), yes if holds else no))
+
+    def described(self, key: str, claim: str, *, holds: bool, sentence: str) -> None:
+        """A `finding` whose one sentence is true either way. The prose adds a warning if the claim fails."""
+        warning = "" if holds or self.page.simulated else " That is not what the paper reports."
+        self._state(Finding(key, claim, bool(holds), sentence), warning)
 
     def untested(self, key: str, claim: str, *, why: str) -> None:
         """A claim that these data cannot test. The prose gets `why` as the value `key`."""
-        self.page.text(key, why)
-        self.page.flag(**{key: False})
-        self.page.record(FINDINGS, Finding(key, claim, None, why))
+        self._state(Finding(key, claim, None, why))
+
+    def _state(self, finding: Finding, warning: str = "") -> None:
+        self.page.text(finding.key, finding.sentence + warning)
+        self.page.flag(**{finding.key: bool(finding.holds)})
+        self.page.record(FINDINGS, finding)
 
     def _enter(self, entry: Entry) -> None:
         if entry.id not in published().index:

@@ -1,0 +1,67 @@
+"""The tables that describe a model and its fit, as the supplement prints them."""
+
+from fractions import Fraction
+
+import pandas as pd
+
+from oldnew.data.design import Design
+from oldnew.figures.style import label
+from oldnew.inference.fit import Fit
+from oldnew.paper.reproduction import PHASES
+from oldnew.publish.cells import Math
+from oldnew.publish.prose import number, with_interval
+from oldnew.results.convergence import diagnostics_table
+from oldnew.results.estimates import estimate
+from oldnew.results.priors import priors_table
+
+SYMBOLS = {
+    "memory_mean": r"\mu_1^{(\beta)}",
+    "bias_mean": r"\mu_1^{(\alpha)}",
+    "effect": r"\mu_j,\ j > 1",
+    "category_effect": r"\eta",
+    "participant_sd": r"\tau",
+    "correlation": r"\mathbf{R}",
+    "study_sd": r"\omega",
+}
+
+
+def contrast_table(design: Design) -> pd.DataFrame:
+    memory, short = slice(design.n_old_cells), {phase: key for key, phase in PHASES.items()}
+    cells = [
+        label(f"{cell.condition} {short[str(cell.phase)]}") for cell in design.cells[memory].itertuples()
+    ]
+    weights = design.weights.index[memory].map(label).rename("Weight")
+    table = pd.DataFrame(design.contrasts[memory, memory], weights, cells)
+    return table.map(lambda value: str(Fraction(value).limit_denominator(100)).replace("-", "−"))
+
+
+def prior_table(fit: Fit) -> pd.DataFrame:
+    priors = priors_table(fit.model, fit.counts)
+    rows = [
+        (_sentence_case(row["meaning"]), Math(SYMBOLS[str(name)]), row["prior"].replace("-", "−"))
+        for name, row in priors.iterrows()
+    ]
+    return pd.DataFrame(rows, columns=["Parameter", "Symbol", "Prior"])
+
+
+def convergence_table(fit: Fit) -> pd.DataFrame:
+    rows = [
+        (_sentence_case(family), count, round(bulk), round(tail), number(r_hat, 3))
+        for family, count, bulk, tail, r_hat in diagnostics_table(fit).itertuples()
+    ]
+    return pd.DataFrame(rows, columns=["Family", "Parameters", "Bulk ESS", "Tail ESS", Math(r"\hat{R}")])
+
+
+def population_table(fit: Fit) -> pd.DataFrame:
+    posterior = fit.posterior.isel(subgroup=0, drop=True)
+    headings = {"mean": "Mean", "sd": "SD over participants", "study_sd": "SD over studies"}
+    columns = {
+        heading: [with_interval(row) for row in estimate(posterior[name]).to_dict("records")]
+        for name, heading in headings.items()
+        if name in posterior
+    }
+    return pd.DataFrame(columns, fit.counts.design.weights.index.map(label).rename("Weight"))
+
+
+def _sentence_case(text: str) -> str:
+    return text[0].upper() + text[1:]
