@@ -43,8 +43,8 @@ browser: setup ## Open every page of the built site in Chromium, offline, and re
 crosscheck: setup ## Compare the PyMC models with Stan (needs CmdStan)
 	$(BIN)/python stan/crosscheck.py
 
-bench: setup ## Run the benchmarks
-	$(BIN)/python -m benchmarks.run
+bench: setup ## Run the benchmarks (ONLY=efficiency|commands, DATA)
+	$(BIN)/python -m benchmarks.run $(ONLY) $(call option,data,DATA)
 
 studies: setup ## Redo the simulation studies (hours; ONLY="names", DATA)
 	$(BIN)/python -m oldnew.paper.studies $(ONLY) $(call option,data,DATA)
