@@ -25,7 +25,7 @@ def test_differences_are_from_the_best_with_their_standard_errors():
     ("second", "third", "said"),
     [
         (scores(NOISE - 1), scores(-2), "A predicts left-out participants clearly better than B and C."),
-        (scores(NOISE - 0.1), scores(-2), "These data do not separate A and B; C predicts clearly worse."),
+        (scores(NOISE - 0.1), scores(-2), "These data do not separate A and B; they favour these over C."),
         (scores(-0.01), scores(-0.02), "These data do not separate A, B and C."),
         (scores(-2), None, "clearly better than B. C did not converge"),
         (None, None, "nothing to compare"),

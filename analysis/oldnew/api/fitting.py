@@ -41,7 +41,7 @@ def fit(
     data
         A DataFrame, a file, a folder, a study description, or what `read` returned.
     model
-        ``2ht``, ``1ht``, ``sdt`` or ``2ht-mean``.
+        ``2ht``, ``1ht``, ``sdt``, ``2ht-mean`` or ``sdt-centred``.
     preset, priors
         ``default`` or ``paper``, and any priors to replace, as in ``{"participant_sd": "HalfNormal(1)"}``.
     depth
@@ -103,6 +103,7 @@ def load(path: Path | str) -> Result:
 def compare(
     data: Data,
     *,
+    models: Sequence[str] | str = COMPARED,
     preset: Preset = "default",
     priors: Mapping[str, str] | None = None,
     depth: str = "standard",
@@ -111,9 +112,9 @@ def compare(
     progress: bool = True,
     **reading: Unpack[Reading],
 ) -> Ranking:
-    """Rank the 2HT, 1HT and SDT by how well they predict a participant who was left out.
+    """Rank `models`, by default the 2HT, 1HT and SDT, by how well they predict a participant who was left out.
 
-    The options are those of `fit`. The result has a `table` and an `explanation`.
+    The other options are those of `fit`. The result has a `table` and an `explanation`.
 
     Examples
     --------
@@ -121,7 +122,10 @@ def compare(
     """
     settings = Settings(preset=preset, depth=depth, seed=seed, priors=priors or {})
     counts, runner = as_experiment(data, reading).counts, Runner(progress=progress)
-    tasks = [settings.task(counts, likelihood=likelihood) for likelihood in COMPARED]
+    names = dict.fromkeys(map(str.strip, models.split(",") if isinstance(models, str) else models))
+    tasks = [settings.task(counts, likelihood=name) for name in names]
+    if len(tasks) < 2:
+        raise InputError("A comparison needs at least two models.")
     inputs = {name: value for name, value in settings.inputs(counts).items() if name != "model"}
     with _draft(out, steps.COMPARISON_FILES, inputs) as draft:
         fits = runner.run(tasks)

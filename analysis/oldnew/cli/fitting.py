@@ -43,6 +43,13 @@ def fit(data: Data, out: Path | None, **options: Any) -> None:
 
 @click.command()
 @data_options
+@click.option(
+    "--models",
+    default="2ht,1ht,sdt",
+    show_default=True,
+    metavar="A,B",
+    help="Those to compare. There are also 2ht-mean, and sdt-centred, whose criterion moves with d'.",
+)
 @sampling_options
 @out_option(required=False)
 def compare(data: Data, out: Path | None, **options: Any) -> None:

@@ -31,8 +31,8 @@ model_option = click.option(
     "--model",
     default="2ht",
     show_default=True,
-    metavar="[2ht|1ht|sdt|2ht-mean]",
-    help="Two-high-threshold, one-high-threshold, signal detection, or 2HT with the mean rule for new items.",
+    metavar="NAME",
+    help="2ht (two-high-threshold), 1ht (one-high-threshold), sdt (signal detection), 2ht-mean or sdt-centred.",
 )
 preset_option = click.option(
     "--preset",

@@ -23,7 +23,7 @@ def rates_table(counts: Counts) -> pd.DataFrame:
             for mean, sd in own.to_numpy()
         ]
         shown.insert(shown.shape[1], group or "Mean (SD)", texts, allow_duplicates=True)
-    return shown
+    return shown.reset_index(drop=True)
 
 
 def anova_table(tests: pd.DataFrame) -> pd.DataFrame:

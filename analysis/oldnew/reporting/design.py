@@ -25,7 +25,7 @@ def design_flags(analysis: Analysis) -> dict[str, bool]:
     }
     flags |= {
         f"model_{name}": analysis.settings.model.replace("-", "_") == name
-        for name in ("2ht", "2ht_mean", "1ht", "sdt")
+        for name in ("2ht", "2ht_mean", "1ht", "sdt", "sdt_centred")
     }
     return flags | {f"curve_{place + 1}": place < len(analysis.curves) for place in range(MOST_COVARIATES)}
 

@@ -87,7 +87,7 @@ def between_groups(summary: pd.DataFrame) -> pd.DataFrame:
 def reliability_findings(reliabilities: pd.DataFrame) -> str:
     overall = reliabilities.loc[reliabilities["quantity"].str.startswith("overall_"), "reliability"].item()
     sentence = (
-        f"One person's overall memory is measured with a reliability of {number(overall, bounded=True)}"
+        f"One person’s overall memory is measured with a reliability of {number(overall, bounded=True)}"
     )
     effects = reliabilities.loc[reliabilities["quantity"] == "condition_effect", "reliability"]
     if effects.empty:
@@ -101,8 +101,8 @@ def check_findings(checks: pd.DataFrame) -> str:
     """From `posterior_checks`. Only the SDs count, as the means can hardly fail."""
     outside = checks.loc[(checks["statistic"] == "sd") & ~checks["pooled"], "outside"]
     return (
-        f"Of {len(outside)} checks on how widely participants' rates differ, {outside.sum() or 'none'} fell outside "
-        "the model's 89% predictive interval; about one in nine would by chance."
+        f"Of {len(outside)} checks on how widely participants’ rates differ, {outside.sum() or 'none'} fell outside "
+        "the model’s 89% predictive interval; about one in nine would by chance."
     )
 
 

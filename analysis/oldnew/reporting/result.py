@@ -8,7 +8,7 @@ import xarray as xr
 
 from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
-from oldnew.reporting.tables import estimates_table
+from oldnew.reporting.tables import estimates_table, without_repeats
 from oldnew.results.contrasts import Cells, contrast_estimates
 from oldnew.results.curves import curves
 from oldnew.results.participants import mean_reliability, participant_estimates
@@ -95,7 +95,7 @@ class Result(Fit):
 
     def overview(self) -> dict[str, pd.DataFrame]:
         """The summary as tables to read, by title: one for each group, and for each difference of groups."""
-        summary = self.summary().query("quantity != 'odds_ratio'")
+        summary = without_repeats(self.summary(), self.counts.design).query("quantity != 'odds_ratio'")
         return {
             str(group) or "All participants": estimates_table(rows.drop(columns="group"))
             for group, rows in summary.groupby("group", sort=False)

@@ -43,7 +43,7 @@ class Settings:
         """The chosen model of one population, or with `covariates` its Gaussian process."""
         model = Model.preset(
             self.preset,
-            likelihood=likelihood or self.model,
+            likelihood=self.model if likelihood is None else likelihood,
             population="normal" if covariates is None else "gp",
             priors=dict(self.priors),
         )

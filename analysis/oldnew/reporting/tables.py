@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from oldnew.data.design import Design
 from oldnew.inference.fit import Fit
 from oldnew.publish.prose import number, probability, with_interval
 from oldnew.results.decisions import decide
@@ -30,6 +31,11 @@ def labels(table: pd.DataFrame) -> pd.DataFrame:
     if "quantity" in table:
         shown.insert(0, "quantity", table["quantity"].map(quantity_name))
     return shown.rename(columns=str.capitalize)
+
+
+def without_repeats(table: pd.DataFrame, design: Design) -> pd.DataFrame:
+    """With one kind of old item, overall memory is memory in that cell."""
+    return table if design.n_old_cells > 1 else table[~table["quantity"].str.startswith("overall_")]
 
 
 def estimates_table(summary: pd.DataFrame) -> pd.DataFrame:

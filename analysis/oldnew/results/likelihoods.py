@@ -17,6 +17,10 @@ MOST_REFITS = 8
 STANDARD_ERRORS = 2
 # A smaller difference changes predictions too little to matter, and its standard error is not to be trusted.
 SMALLEST_DIFFERENCE = 4
+CRITERION_CAVEAT = (
+    "SDT can lose merely because its criterion counts from the new items and is taken to be independent of d′; "
+    "the model sdt-centred tests that."
+)
 COLUMNS = ["model", "converged", "elpd", "difference", "se", "highest_pareto_k", "refitted", "unreliable"]
 
 
@@ -50,8 +54,10 @@ class Ranking:
         else:
             level = level.replace(" and ", ", ", (~clear).sum() - 1)
             finding = f"These data do not separate {level}" + (
-                f"; {worse} predicts clearly worse." if worse else "."
+                f"; they favour these over {worse}." if worse else "."
             )
+        if "SDT" in set(others["model"][clear]) and "SDT (centred)" not in set(scored["model"]):
+            sentences.append(CRITERION_CAVEAT)
         return " ".join([finding, *sentences])
 
     def __repr__(self) -> str:
