@@ -84,7 +84,7 @@ def _agreement(ax: Axes, scores: Mapping[str, pd.DataFrame]) -> None:
     ax.axline((0, 0), slope=1, color=style.GREY, linewidth=0.6, zorder=0)
     limits = np.array([ax.get_xlim(), ax.get_ylim()])
     ax.set(xlim=(limits.min(), limits.max()), ylim=(limits.min(), limits.max()))
-    ax.set(xlabel="By folds", ylabel="One participant's difference, by PSIS")
+    ax.set(xlabel="By folds", ylabel="By PSIS")
     ax.legend(loc="upper left", handletextpad=0, borderaxespad=0, markerscale=1.8, reverse=True)
 
 

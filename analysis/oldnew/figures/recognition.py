@@ -141,6 +141,6 @@ def _effect_axis(ax: Axes, effects: pd.DataFrame, scale: Scale, *, reference: st
         style.log_ticks(ax.yaxis, ticks[list(ticks).index(1) % step :: step].tolist())
         ax.set(ylim=np.exp(limits), ylabel=f"Odds ratio\nagainst {name}")
     else:
-        ticks = MaxNLocator(4, steps=[1, 2, 5]).tick_values(low, high)
+        ticks = np.array(MaxNLocator(4, steps=[1, 2, 5]).tick_values(low, high))
         ax.set(yticks=ticks[ticks < high + 0.15 * (high - low)], ylabel=f"Difference in d′\nfrom {name}")
         ax.set_ylim(limits)

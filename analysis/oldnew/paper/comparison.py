@@ -20,21 +20,21 @@ HEADINGS = {"cells": "Cell by cell", "participants": "Whole participants", "psis
 MISMATCHED_DRAWS = 1000
 
 
-def comparison_tasks(edition: Edition) -> dict[tuple[str, int], Task]:
-    return {
-        (name, fold): task
-        for name in COMPARED
-        for fold, task in enumerate(
-            fold_tasks(Model.preset("paper", likelihood=name), edition.counts, seed=edition.seed)
-        )
-    }
+def comparison_tasks(edition: Edition) -> dict[str, Task]:
+    folds = {f"{name}, fold {fold}": task for (name, fold), task in _fold_tasks(edition).items()}
+    return folds | {"sdt-centred": _centred_task(edition)}
+
+
+def centred_fit(edition: Edition) -> Fit:
+    """Signal detection with the criterion counted from the midpoint, which the paper does not fit."""
+    return edition.runner.run([_centred_task(edition)])[0].checked()
 
 
 def paper_scores(edition: Edition) -> dict[str, pd.DataFrame]:
     """The `participant_scores` of each model, by its label."""
 
     def score() -> dict[str, pd.DataFrame]:
-        folds = edition.run(comparison_tasks(edition))
+        folds = edition.run(_fold_tasks(edition))
         return {
             name.upper(): participant_scores(
                 paper_fit(edition, name),
@@ -92,6 +92,21 @@ def mismatched_elpds(fit: Fit, *, n_pairings: int = 4, seed: int = 1) -> np.ndar
         )
         elpds.append(cell_scores(counts.n_old, counts.n_trials, chance).sum())
     return np.array(elpds)
+
+
+def _fold_tasks(edition: Edition) -> dict[tuple[str, int], Task]:
+    models = {name: Model.preset("paper", likelihood=name) for name in COMPARED}
+    return {
+        (name, fold): task
+        for name, model in models.items()
+        for fold, task in enumerate(fold_tasks(model, edition.counts, seed=edition.seed))
+    }
+
+
+def _centred_task(edition: Edition) -> Task:
+    return Task(
+        Model.preset("paper", likelihood="sdt-centred"), edition.counts, edition.sampling(at_most="draft")
+    )
 
 
 def _id(row: dict) -> str:

@@ -6,7 +6,7 @@ from oldnew.figures.predictive import predictive_figure, prior_figure
 from oldnew.inference.fit import Fit
 from oldnew.inference.prediction import posterior_predictive, prior_predictive
 from oldnew.publish.page import Page
-from oldnew.publish.prose import interval, number, with_interval
+from oldnew.publish.prose import interval, number, out_of, with_interval
 from oldnew.results.predictive import coupling_check, overall_rates, posterior_checks, predictive_check
 
 
@@ -34,7 +34,7 @@ def show_posterior_checks(page: Page, fit: Fit, *, seed: int) -> pd.Series:
     }
     for name, rows in parts.items():
         inside = ~checks.query(rows)["outside"]
-        page.text(f"{name}_inside", f"{'all' if inside.all() else f'{inside.sum()} of the'} {len(inside)}")
+        page.text(f"{name}_inside", out_of(inside.sum(), len(inside)))
     hits = checks.query(parts["sds"]).iloc[0]
     coupling = coupling_check(fit.counts, posterior_predictive(fit, new_participants=True, seed=seed))
     for name, row in (("hit_sd", hits), ("coupling", coupling)):

@@ -16,6 +16,9 @@ from oldnew.results.summary import summarise
 
 PHASES = {"pre": "pre-conditioning", "cond": "conditioning", "post": "post-conditioning"}
 WHEN = {"pre": "before", "cond": "during", "post": "after"}
+LINKS = {
+    f"r.{first}_{second}": f"{WHEN[first]} and {WHEN[second]}" for first, second in combinations(WHEN, 2)
+}
 
 
 @dataclass(frozen=True)
@@ -76,13 +79,25 @@ class Reproduction:
 
     def sentence(self, name: str) -> str:
         """What an effect or a correlation shows, with its numbers."""
-        row, (strength, sign) = self.estimates.loc[name], self.decision(name)
-        share = probability(row["pr_rope"])
-        rope = f"Pr(ROPE)\xa0{share[0]}\xa0{share[1:]}" if share[0] in "<>" else f"Pr(ROPE)\xa0=\xa0{share}"
-        if name.startswith("r."):
-            return f"{_correlation(name, strength, sign)} (r\xa0=\xa0{with_interval(row, bounded=True)}, {rope})."
-        measure = "odds ratio" if self.fit.model.scale.log_odds else "difference in d′"
-        return f"{_effect(name, strength, sign)} ({measure} {with_interval(row)}, {rope})."
+        if not name.startswith("r."):
+            return f"{_effect(name, self.decision(name))} {self._numbers(name)}."
+        subject = (
+            "two changes from phase to phase"
+            if name == "r.phases"
+            else f"CS+ advantages {LINKS[name]} conditioning"
+        )
+        return (
+            f"The correlation between the {subject} was {_link(self.decision(name))} {self._numbers(name)}."
+        )
+
+    def links(self) -> str:
+        """One sentence on all three correlations between the CS+ advantages."""
+        alike: dict[str, list[str]] = {}
+        for name, when in LINKS.items():
+            pair = f"{when} conditioning" if not alike else when
+            alike.setdefault(_link(self.decision(name)), []).append(f"{pair} {self._numbers(name)}")
+        parts = [f"{verdict} for the phases {listing(pairs)}" for verdict, pairs in alike.items()]
+        return f"The correlation between the CS+ advantages was {', but '.join(parts)}."
 
     def test(self, ledger: Ledger, name: str, claim: str, *, holds: bool) -> None:
         """Enter a claim about one estimate. Its key names both: ``sdt_r_pre_cond``, ``two_ht_cond_effect``."""
@@ -92,13 +107,21 @@ class Reproduction:
         ledger.described(key, claim, holds=holds, sentence=self.sentence(name))
 
     def against(self, other: "Reproduction") -> tuple[int, str]:
-        """How many of the three correlations between CS+ effects are higher here, and the other's values."""
-        names = [f"r.{first}_{second}" for first, second in combinations(PHASES, 2)]
-        theirs = listing(number(other.mean(name), bounded=True) for name in names)
-        return sum(self.mean(name) > other.mean(name) for name in names), theirs
+        """How many of those three correlations are higher here, and the other's values."""
+        theirs = listing(number(other.mean(name), bounded=True) for name in LINKS)
+        return sum(self.mean(name) > other.mean(name) for name in LINKS), theirs
+
+    def _numbers(self, name: str) -> str:
+        row, is_correlation = self.estimates.loc[name], name.startswith("r.")
+        effect = "odds ratio" if self.fit.model.scale.log_odds else "difference in d′"
+        share = probability(row["pr_rope"])
+        relation, share = (share[0], share[1:]) if share[0] in "<>" else ("=", share)
+        measure = "r\xa0=" if is_correlation else effect
+        return f"({measure} {with_interval(row, bounded=is_correlation)}, Pr(ROPE)\xa0{relation}\xa0{share})"
 
 
-def _effect(name: str, strength: str, sign: int) -> str:
+def _effect(name: str, decision: Decision) -> str:
+    strength, sign = decision
     when = f"{WHEN[name.split('.')[0]]} conditioning"
     better, worse = ("CS+", "CS−") if sign > 0 else ("CS−", "CS+")
     return {
@@ -109,14 +132,7 @@ def _effect(name: str, strength: str, sign: int) -> str:
     }[strength]
 
 
-def _correlation(name: str, strength: str, sign: int) -> str:
-    if name == "r.phases":
-        subject = "the two changes from phase to phase"
-    else:
-        first, second = name.removeprefix("r.").split("_")
-        subject = f"the CS+ advantages {WHEN[first]} and {WHEN[second]} conditioning"
-    direction = "positive" if sign > 0 else "negative"
-    verdict = {"clear": f"clearly {direction}", "tentative": f"tentatively {direction}"}.get(
-        strength, strength
-    )
-    return f"The correlation between {subject} was {verdict}"
+def _link(decision: Decision) -> str:
+    if not decision.sign:
+        return decision.strength
+    return f"{decision.strength}ly {'positive' if decision.sign > 0 else 'negative'}"

@@ -5,7 +5,7 @@ from typing import Any
 
 from oldnew.results.notation import interval, number, probability
 
-__all__ = ["interval", "listing", "number", "percent", "probability", "with_interval"]
+__all__ = ["interval", "listing", "number", "out_of", "percent", "probability", "with_interval"]
 
 
 def with_interval(row: Any, decimals: int = 2, *, bounded: bool = False) -> str:
@@ -22,6 +22,17 @@ def with_interval(row: Any, decimals: int = 2, *, bounded: bool = False) -> str:
 
 def percent(share: float, decimals: int = 0) -> str:
     return f"{number(100 * share, decimals)}%"
+
+
+def out_of(count: int, total: int) -> str:
+    """How many of a known number.
+
+    Examples
+    --------
+    >>> out_of(3, 10), out_of(10, 10), out_of(0, 10)
+    ('3 of the 10', 'all 10', 'none of the 10')
+    """
+    return f"all {total:,}" if count == total else f"{f'{count:,}' if count else 'none'} of the {total:,}"
 
 
 def listing(items: Iterable[object], *, last: str = "and", empty: str = "none") -> str:

@@ -38,11 +38,11 @@ def diagnostics_table(fit: Fit) -> pd.DataFrame:
 
 def slowest_draws(fit: Fit, *, n_families: int = 4) -> dict[str, np.ndarray]:
     """The (chain, draw) array of the parameter with the lowest ESS in each family, for the slowest families."""
+    parameters = _free_parameters(fit)
     slowest = [
         min((az.ess(chains), name, family) for name, chains in draws.items())
-        for family, draws in _free_parameters(fit).items()
+        for family, draws in parameters.items()
     ]
-    parameters = _free_parameters(fit)
     return {name: parameters[family][name] for _, name, family in sorted(slowest)[:n_families]}
 
 
@@ -52,7 +52,8 @@ def _free_parameters(fit: Fit) -> dict[str, dict[str, np.ndarray]]:
     for variable, family in FAMILIES.items():
         if variable not in posterior:
             continue
-        values, distinct = posterior[variable], {}
+        values = posterior[variable]
+        distinct: dict[bytes, tuple[str, np.ndarray]] = {}
         for position in np.ndindex(values.shape[2:]):
             chains = values.to_numpy()[(..., *position)]
             labels = [
