@@ -5,9 +5,11 @@ import time
 from dataclasses import replace
 
 import click
+import joblib
 
 from oldnew.errors import OldnewError
 from oldnew.inference.task import DEPTHS
+from oldnew.inference.workers import executor
 from oldnew.paper.edition import ROOT, Edition, open_edition
 from oldnew.publish.build import build
 
@@ -23,14 +25,19 @@ def prepare(edition: Edition) -> float:
     from oldnew.paper.comparison import comparison_tasks
     from oldnew.paper.curves import raw_rate_tasks
     from oldnew.paper.fits import reproduction_tasks
+    from oldnew.paper.mixed_model import counts_fit
     from oldnew.paper.subgroups import paper_criteria, paper_evidence, richer_tasks
 
     started = time.monotonic()
     tasks = [*reproduction_tasks(edition).values(), *comparison_tasks(edition).values()]
     tasks += raw_rate_tasks(edition).values()
     tasks += richer_tasks(edition).values()
-    for _ in edition.runner.stream(tasks):
-        pass
+    # The mixed model is no Task, but it takes its turn on the same workers.
+    with executor(joblib.cpu_count(), None) as pool:
+        mixed_model = pool.submit(counts_fit, edition)
+        for _ in edition.runner.stream(tasks):
+            pass
+        mixed_model.result()
     # What these fit depends on the fits before them.
     paper_evidence(edition)
     paper_criteria(edition)
