@@ -28,5 +28,6 @@ parts:
     chapters:
   - caption: Appendix
     chapters:
+      - file: book/appendix/stan
       - file: book/references
       - file: book/colophon
