@@ -8,6 +8,7 @@ parts:
       - file: book/analysis
       - file: book/recognition
       - file: book/profiles
+      - file: book/discussion
   - caption: Supplement
     chapters:
       - file: book/supplement/data-checks
@@ -26,8 +27,12 @@ parts:
       - file: book/scorecard
   - caption: Beyond the paper
     chapters:
+      - file: book/beyond/subgroups
+      - file: book/beyond/choices
+      - file: book/beyond/planning
   - caption: Appendix
     chapters:
+      - file: book/appendix/sampling
       - file: book/appendix/stan
       - file: book/references
       - file: book/colophon

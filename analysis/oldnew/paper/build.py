@@ -22,9 +22,11 @@ OTHER_DATA = "This edition was built from files that differ from the published d
 
 def prepare(edition: Edition) -> float:
     """Do all the sampling before any chapter runs, so that no core idles. Returns the seconds taken."""
+    from oldnew.paper.choices import REPRODUCED, choice_tasks
     from oldnew.paper.comparison import comparison_tasks
     from oldnew.paper.curves import raw_rate_tasks
     from oldnew.paper.fits import reproduction_tasks
+    from oldnew.paper.liking import liking_tasks
     from oldnew.paper.mixed_model import counts_fit
     from oldnew.paper.subgroups import paper_criteria, paper_evidence, richer_tasks
 
@@ -32,6 +34,7 @@ def prepare(edition: Edition) -> float:
     tasks = [*reproduction_tasks(edition).values(), *comparison_tasks(edition).values()]
     tasks += raw_rate_tasks(edition).values()
     tasks += richer_tasks(edition).values()
+    tasks += [task for (_, setting), task in choice_tasks(edition).items() if setting != REPRODUCED]
     # The mixed model is no Task, but it takes its turn on the same workers.
     with executor(joblib.cpu_count(), None) as pool:
         mixed_model = pool.submit(counts_fit, edition)
@@ -41,6 +44,7 @@ def prepare(edition: Edition) -> float:
     # What these fit depends on the fits before them.
     paper_evidence(edition)
     paper_criteria(edition)
+    edition.run(liking_tasks(edition))
     return time.monotonic() - started
 
 
