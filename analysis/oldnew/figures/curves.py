@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
+from scipy.signal import savgol_filter
 from scipy.special import logit
 
 from oldnew.data.design import Design
@@ -58,7 +59,8 @@ def curves_figure(
         _draw_share(below, curve)
         if ticks:
             below.set_xticks(list(ticks), list(ticks.values()))
-        below.set(xlim=(curve["x"].min(), curve["x"].max()), xlabel=label)
+        is_lowest = index + columns >= len(weights)
+        below.set(xlim=(curve["x"].min(), curve["x"].max()), xlabel=label if is_lowest else " ")
         if column == 0:
             above.set_ylabel("Log-odds" if scale.log_odds else "d′")
     figure.align_ylabels()
@@ -73,7 +75,9 @@ def curves_figure(
 def _draw_curve(ax: Axes, curve: pd.DataFrame, observed: pd.Series, scale: Scale, span: float) -> None:
     if curve["pr_rope"].notna().any():
         ax.axhspan(-scale.rope, scale.rope, color=style.LIGHT, lw=0)
-    ax.fill_between(curve["x"], curve["lower"], curve["upper"], color=CURVE, alpha=0.2, lw=0)
+    # The ends of an HDI jitter from point to point by Monte Carlo error.
+    bounds = savgol_filter(curve[["lower", "upper"]].T, max(3, len(curve) // 14 * 2 + 1), 2)
+    ax.fill_between(curve["x"], *bounds, color=CURVE, alpha=0.2, lw=0)
     ax.plot(curve["x"], curve["mean"], color=CURVE)
     ax.vlines(observed, 0, 0.035, transform=ax.get_xaxis_transform(), color=style.INK, lw=0.4, alpha=0.5)
     middle = sum(_extent(curve, scale)) / 2

@@ -76,7 +76,7 @@ def _draw_shares(ax: Axes, shares: xr.DataArray, colours: list[str]) -> None:
     grid = np.linspace(0, 1, 201)
     ax.axvspan(*SHARE_ROPE, color=style.LIGHT, lw=0)
     ax.text(
-        np.mean(SHARE_ROPE), 0.92, "ROPE", transform=ax.get_xaxis_transform(), ha="center", va="top", size=7
+        sum(SHARE_ROPE) / 2, 0.92, "ROPE", transform=ax.get_xaxis_transform(), ha="center", va="top", size=7
     )
     dashes = style.colours(range(len(colours)), DASHES)
     for index, colour in enumerate(colours):

@@ -31,7 +31,7 @@ def claim(text: str) -> Callable[[Callable[[Any], Outcome]], Claim]:
 def judge(ledger: Ledger, claims: Iterable[Claim], results: Any) -> None:
     for each in claims:
         holds, sentence = each.test(results)
-        ledger.finding(each.test.__name__, each.text, holds=holds, yes=sentence, no=sentence)
+        ledger.described(each.test.__name__, each.text, holds=holds, sentence=sentence)
 
 
 def leave_untested(ledger: Ledger, claims: Iterable[Claim], *, why: str) -> None:

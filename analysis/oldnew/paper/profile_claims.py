@@ -83,7 +83,7 @@ def second_profile_threat(profiles: Profiles) -> Outcome:
 def second_profile_not_proactive(profiles: Profiles) -> Outcome:
     row = profiles["group2.post.effect"]
     decision = ratio_decision(row)
-    found = "no advantage to speak of" if decision.strength == "negligible" else advantage(decision)
+    found = "only a negligible effect" if decision.strength == "negligible" else advantage(decision)
     return (
         decision.strength == "negligible",
         f"After conditioning, subgroup 2 showed {found} for CS+ items ({odds(row)}).",

@@ -46,7 +46,7 @@ def assignments(fit: Fit) -> pd.DataFrame:
     `doubt` is the chance that a much longer run would put the runner-up first.
     """
     draws = _membership(fit)
-    mean = draws.mean(DRAW).to_pandas().rename(columns=subgroup_label)
+    mean = pd.DataFrame(draws.mean(DRAW).to_pandas()).rename(columns=subgroup_label)
     two_best = np.take_along_axis(draws.to_numpy(), mean.to_numpy().argsort()[None, None, :, -2:], axis=-1)
     lead = np.diff(two_best)[..., 0].reshape(-1, len(mean))
     batches = np.array([batch.mean(axis=0) for batch in np.array_split(lead, min(BATCHES, len(lead)))])
