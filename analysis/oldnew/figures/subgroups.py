@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import seaborn as sns
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from oldnew.figures import style
@@ -18,22 +19,31 @@ def simulations_figure(simulated: pd.DataFrame, observed: pd.Series) -> Figure:
     }
     simulated = simulated.assign(profile=simulated["proactive_1"] / simulated["proactive_2"])
     observed = pd.Series({**observed, "profile": observed["proactive_1"] / observed["proactive_2"]})
-    sources = list(simulated["source"].unique())
-    figure = style.new_figure(2.3)
+    figure = style.new_figure(2.4)
     axes = figure.subplots(1, len(panels), sharey=True)
     for ax, letter, (column, title) in zip(axes, "abc", panels.items(), strict=True):
-        for row, (source, colour) in enumerate(style.colours(sources, style.MODELS[1:]).items()):
-            values = simulated.loc[simulated["source"] == source, column]
-            heights = row + np.linspace(-0.22, 0.22, len(values))
-            sns.scatterplot(x=values.to_numpy(), y=heights, color=colour, s=14, alpha=0.8, linewidth=0, ax=ax)
-        line = ax.axvline(observed[column], color=style.INK)
-        ax.set(xlabel=title, ylim=(len(sources) - 0.5, -0.5))
+        draw_simulations(ax, simulated, column, observed[column])
+        ax.set_xlabel(title)
         style.panel_letter(ax, letter)
     axes[0].set_xlim(0, 1)
-    axes[0].set_yticks(range(len(sources)), [f"Simulated from\n{source}" for source in sources])
-    axes[2].axvline(0, color=style.GREY, linewidth=0.6, linestyle=":")
-    figure.legend([line], ["The data"], loc="outside upper right")
     return figure
+
+
+@style.styled
+def draw_simulations(ax: Axes, simulated: pd.DataFrame, column: str, observed: float) -> None:
+    """A row of dots for each source of simulations, crossed by a line for the data."""
+    sources = list(simulated["source"].unique())
+    for row, (source, colour) in enumerate(style.colours(sources, style.MODELS[1:]).items()):
+        values = simulated.loc[simulated["source"] == source, column].to_numpy()
+        heights = row + np.linspace(-0.25, 0.25, len(values))
+        sns.scatterplot(x=values, y=heights, color=colour, s=13, alpha=0.8, linewidth=0, ax=ax)
+    if column == "gain":
+        ax.axvline(0, color=style.GREY, linewidth=0.6, linestyle=":")
+    if np.isfinite(observed):
+        ax.axvline(observed, color=style.INK)
+        ax.text(observed, 1.01, "The data", transform=ax.get_xaxis_transform(), ha="center", va="bottom")
+    ax.set_ylim(len(sources) - 0.5, -0.5)
+    ax.set_yticks(range(len(sources)), [f"Simulated from\n{source}" for source in sources])
 
 
 @style.styled

@@ -1,0 +1,54 @@
+"""What the first page and the discussion take from the other chapters."""
+
+from typing import Any
+
+import pandas as pd
+
+from oldnew.paper.ledger import FINDINGS
+from oldnew.paper.scorecard import VERDICTS
+from oldnew.paper.scorecard_views import FAMILIES
+from oldnew.publish.page import Page
+from oldnew.publish.prose import listing, number
+
+READINGS = {
+    "two groups": "Two groups predicted new participants clearly better than any single population that we tried.",
+    "one population": "Groups like the fitted ones would have predicted new participants better than they did here. "
+    "The profiles are better read as the two ends of a continuum than as two kinds of people.",
+    "undecided": "Two groups did not predict new participants clearly better than one population, nor badly enough "
+    "to be ruled out. The profiles may be two kinds of people, or the two ends of a continuum.",
+}
+
+
+def share_findings(page: Page) -> dict[str, Any]:
+    """Give a page each finding's sentence and flag, and the outcome of the subgroup chapter; return that text."""
+    findings = {record.value["key"]: record.value for record in page.records(FINDINGS)}
+    holds = {key: bool(finding["holds"]) for key, finding in findings.items()}
+    page.flag(
+        **holds, profiles_found=holds["first_profile_proactive"] and holds["second_profile_not_proactive"]
+    )
+
+    [subgroups] = (record.value for record in page.records("subgroups"))
+    page.flag(uninformative=subgroups["uninformative"], graded=subgroups["graded"])
+    text = {key: finding["sentence"] for key, finding in findings.items()} | {
+        "verdict": subgroups["verdict"],
+        "reading": READINGS[subgroups["verdict"]] if subgroups["compared"] else subgroups["explanation"],
+        "n_null": subgroups["null"]["data_sets"],
+        "null_clusters": subgroups["null"]["two_clusters"],
+        "null_share": subgroups["null"]["share_outside_rope"],
+        "reliability": number(subgroups["proactive_reliability"], bounded=True),
+    }
+    page.text(**text)
+    return text
+
+
+def reproduction_sentence(card: pd.DataFrame, findings: dict[str, int]) -> str:
+    """How the scorecard came out, and in which analyses the differences lie."""
+    counts = card["verdict"].value_counts().reindex(VERDICTS, fill_value=0)
+    families = card.query("verdict == 'differs'").index.str.split(".").str[0].value_counts()
+    where = listing(f"{count} under “{FAMILIES[name]}”" for name, count in families.items())
+    return (
+        f"Of the paper's {len(card) - counts['no data']} numbers that these data allow us to recompute, "
+        f"{counts['reproduced']} are reproduced, {counts['close']} are close and {counts['differs']} differ"
+        f"{f' ({where})' if len(families) else ''}. Of its {findings['hold'] + findings['fail']} verbal findings "
+        f"that we could test, {findings['hold']} hold."
+    )
