@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import click
 import pandas as pd
-from stan.programs import require_cmdstan
 from threadpoolctl import threadpool_limits
 
 from benchmarks.samplers import Sampled, with_nutpie, with_oldnew, with_stan
@@ -13,6 +12,7 @@ from oldnew.inference.diagnostics import diagnose
 from oldnew.inference.task import Task
 from oldnew.paper.edition import Edition
 from oldnew.paper.fits import reproduction_tasks
+from stan.programs import require_cmdstan
 
 TARGET_RATIOS = {"2ht": 20, "1ht": 20, "sdt": 20, "mixture": 10, "gp": 10}
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from stan.cases import paper_model
 
 from oldnew.data.counts import Counts
 from oldnew.data.plan import plan_counts
@@ -15,6 +14,7 @@ from oldnew.inference.task import Task
 from oldnew.models.estimates import PAPER_CATEGORIES, PAPER_DESIGN, paper_parameters
 from oldnew.models.likelihoods import LIKELIHOODS
 from oldnew.models.simulation import simulate_counts
+from stan.cases import paper_model
 
 
 def simulated(size: int, seed: int = 1, *, source: str = "2ht") -> Counts:

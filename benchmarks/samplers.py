@@ -7,8 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import nutpie
-from stan.cases import PROGRAMS, population_draws, recognition_data
-from stan.programs import compiled, cpu_seconds
 
 from oldnew.inference.compiled import CHUNK, compile_model
 from oldnew.inference.fitting import prepare
@@ -17,6 +15,8 @@ from oldnew.inference.task import Task
 from oldnew.models.layout import Arrays
 from oldnew.models.parameters import DIMENSIONS
 from oldnew.models.textbook import build_textbook
+from stan.cases import PROGRAMS, population_draws, recognition_data
+from stan.programs import compiled, cpu_seconds
 
 
 class Sampled(NamedTuple):

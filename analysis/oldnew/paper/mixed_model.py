@@ -56,7 +56,7 @@ def build_mixed_model(formula: str, table: pd.DataFrame) -> Any:
     varying = bambi.Prior("Normal", mu=0, sigma=bambi.Prior("HalfNormal", sigma=0.5))
     model = bambi.Model(
         formula,
-        with_predictors(table),
+        with_predictors(table).astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category")),
         family="binomial" if formula.startswith("p(") else "bernoulli",
         link="probit",
         priors={"Intercept": unit, "common": unit, "group_specific": varying},
