@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 import psutil
@@ -35,7 +35,7 @@ ORDER = ["--phases", ",".join(PAPER_DESIGN.phases), "--conditions", ",".join(PAP
 class Job(NamedTuple):
     name: str
     participants: int
-    command: list[str | Path]
+    command: list[Any]
     keeps_cache: bool = False  # starts with what the job before it compiled
 
 

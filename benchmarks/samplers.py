@@ -49,7 +49,12 @@ def with_nutpie(task: Task, *, chains: int, draws: int) -> Sampled:
     model = build_textbook(task.model, task.counts, task.covariates)
     names = [name for name in DIMENSIONS if name in model.named_vars]
     program, compile_seconds = _timed(lambda: nutpie.compile_pymc_model(model, var_names=names))
-    options = {"seed": task.sampling.seed, "cores": 1, "save_warmup": False, "progress_bar": False}
+    options: dict[str, Any] = {
+        "seed": task.sampling.seed,
+        "cores": 1,
+        "save_warmup": False,
+        "progress_bar": False,
+    }
     trace, seconds = _timed(lambda: nutpie.sample(program, chains=chains, draws=draws, **options))
     population = {name: trace.posterior[name].to_numpy() for name in names}
     diverging, steps = (trace.sample_stats[name].to_numpy() for name in ("diverging", "n_steps"))
@@ -60,7 +65,7 @@ def with_stan(task: Task, name: str, *, chains: int, draws: int) -> Sampled:
     """Our Stan program under CmdStan's defaults. Reading its output back is not counted."""
     program, data = compiled(PROGRAMS[name]), recognition_data(task)
     with TemporaryDirectory() as folder:
-        options = {
+        options: dict[str, Any] = {
             "seed": task.sampling.seed,
             "parallel_chains": 1,
             "show_progress": False,

@@ -63,8 +63,10 @@ def _densities(name: str, programs: Path, rng: np.random.Generator) -> Iterator[
     counts = _simulate(FEW, rng)
     people = counts.participants.index
     if name == "learning":
-        schedule = learning_schedule(people, {"CS-": 0, "CS+": 2 / 3}, n_trials=30, seed=rng.integers(2**31))
-        trials = simulate_expectancy(schedule, pd.Series(0.2, people), seed=rng.integers(2**31))
+        schedule = learning_schedule(
+            people, {"CS-": 0, "CS+": 2 / 3}, n_trials=30, seed=int(rng.integers(2**31))
+        )
+        trials = simulate_expectancy(schedule, pd.Series(0.2, people), seed=int(rng.integers(2**31)))
         trials["expected"] = trials["expected"].mask(rng.random(len(trials)) < 0.05)
         for missed in ("wrong", "omit"):
             yield f"learning, missed: {missed}", learning_densities(program, trials, missed, rng)

@@ -48,7 +48,7 @@ def recognition_densities(program: CmdStanModel, task: Task, rng: np.random.Gene
     pymc = _evaluator(built, [*DIMENSIONS, "component_weights", "joint"])
     data = recognition_data(task)
 
-    def compare() -> tuple[float, float, float]:
+    def compare() -> tuple[Any, float, float]:
         point, group = rng.normal(0, SPREAD, pymc.size), rng.integers(task.model.subgroups, size=data["N"])
         values = pymc.at(point)
         stan, jacobian, parameters = _in_stan(
@@ -56,7 +56,13 @@ def recognition_densities(program: CmdStanModel, task: Task, rng: np.random.Gene
         )
         if task.model.subgroups == 1:
             return values["density"], stan, jacobian
-        fixed = {"fixed_param": True, "adapt_engaged": False, "iter_sampling": 1, "chains": 1, "sig_figs": 17}
+        fixed: dict[str, Any] = {
+            "fixed_param": True,
+            "adapt_engaged": False,
+            "iter_sampling": 1,
+            "chains": 1,
+            "sig_figs": 17,
+        }
         joint = program.sample(data, inits=parameters, show_progress=False, **fixed).stan_variable("joint")[0]
         return (
             values["density"] + _membership(values["joint"], group),

@@ -1,6 +1,7 @@
 """The posterior from Stan's sampler against the one from the package's."""
 
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import arviz as az
 import numpy as np
@@ -22,7 +23,12 @@ FALSE_ALARM = 0.005
 def sample_both(program: CmdStanModel, task: Task) -> tuple[Arrays, Arrays]:
     """Stan's draws and the package's. Monte Carlo errors mean nothing unless both converged."""
     with TemporaryDirectory() as folder:
-        options = {"iter_warmup": 500, "adapt_delta": 0.9, "show_progress": False, "output_dir": folder}
+        options: dict[str, Any] = {
+            "iter_warmup": 500,
+            "adapt_delta": 0.9,
+            "show_progress": False,
+            "output_dir": folder,
+        }
         fit = program.sample(recognition_data(task), seed=task.sampling.seed, **options)
         draws = population_draws(task, fit)
         found = diagnose(task, draws, fit.method_variables()["divergent__"].T)
