@@ -99,6 +99,10 @@ def _intervals(
     ax: Axes, rows: pd.DataFrame, phases: list[str], conditions: list[str], *, spread: float
 ) -> pd.Series:
     """Draw each row at its phase, with the conditions side by side, and return where they stand."""
+    if len(conditions) > 2:
+        # So many points fill a phase's width, and no gap shows where it ends.
+        borders = np.arange(1, len(phases)) - 0.5
+        ax.vlines(borders, 0, 0.88, transform=ax.get_xaxis_transform(), color=style.GREY, linewidth=0.3)
     present = list(rows["condition"].unique())
     offsets = np.linspace(-1, 1, len(present)) * min(spread * (len(present) - 1), 0.5 - 0.5 / len(present))
     x = rows["phase"].map(phases.index) + rows["condition"].map(dict(zip(present, offsets, strict=True)))

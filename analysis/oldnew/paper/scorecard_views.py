@@ -79,7 +79,7 @@ def overview_figure(card: pd.DataFrame) -> Figure:
     )
     gaps.axvspan(-0.25, 0.25, color=style.LIGHT, linewidth=0, zorder=0)
     gaps.axvline(0, color=style.GREY, linewidth=0.6, zorder=1)
-    gaps.set(xlim=np.array([-1.06, 1.06]) * WIDEST_GAP, xlabel="Ours less the paper's (posterior SDs)")
+    gaps.set(xlim=np.array([-1.06, 1.06]) * WIDEST_GAP, xlabel="Ours less printed, in SDs")
     gaps.set_xticks(np.linspace(-1, 1, 5) * WIDEST_GAP, ["≤ −1", "−0.5", "0", "0.5", "≥ 1"])
     gaps.grid(axis="y")
     for ax, letter in ((marks, "a"), (gaps, "b")):
@@ -101,8 +101,9 @@ def notes_table(card: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for note, position in note_numbers(card).items():
         own = card[card["note"] == note]
-        verdicts = ", ".join(f"{n}\xa0{name}" for name, n in own["verdict"].value_counts().items())
-        where = "; ".join(family(own).map(FAMILIES).unique())
+        verdicts = ", ".join(f"{n}\xa0×\xa0{name}" for name, n in own["verdict"].value_counts().items())
+        first, *others = family(own).map(FAMILIES).unique()
+        where = "Several" if others else first
         rows.append((position, Link(where, own["computed_at"].iloc[0]), verdicts, note))
     return pd.DataFrame(rows, columns=["Note", "Analysis", "Numbers", "Explanation"])
 
@@ -122,7 +123,7 @@ def findings_table(claims: pd.DataFrame) -> pd.DataFrame:
             "The paper's finding": ordered["claim"],
             "What we found": ordered["sentence"],
             "Outcome": ordered["outcome"].map(OUTCOMES.__getitem__),
-            "Code": [Link("test", target) for target in ordered["computed_at"]],
+            "Chapter": [Link(target.split("#")[0], target) for target in ordered["computed_at"]],
         }
     )
 
@@ -140,12 +141,16 @@ def _shown(row: dict, notes: dict[str, int]) -> dict[str, Any]:
         "Quantity": style.label(quantity),
         "Paper": _value(row, "published", decimals, decimals),
         "Ours": ours and Link(ours, row["computed_at"]),
-        "MCSE": None if pd.isna(row["mcse"]) else number(row["mcse"], 3, bounded=True),
+        "MCSE": None if pd.isna(row["mcse"]) else _error(row["mcse"]),
         "Pr(ROPE)": None
         if pd.isna(shares).any()
         else "\xa0/\xa0".join(number(share, bounded=True) for share in shares),
         "Verdict": Mark(row["verdict"].replace(" ", "\xa0") + note, TONES[row["verdict"]]),
     }
+
+
+def _error(mcse: float) -> str:
+    return "<.001" if mcse < 0.001 else number(mcse, 3, bounded=True)
 
 
 def _value(row: dict, side: str, decimals: int, bound_decimals: int) -> str | None:
