@@ -1,7 +1,7 @@
 """Estimates under many settings, and simulated estimates beside observed ones."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -95,7 +95,13 @@ def _estimates(
 
 def _failure(figure: Figure, ax: Axes, row: int) -> None:
     # As the figure's own text, it lies above the neighbouring panels too.
-    look = {"ha": "center", "va": "center", "fontsize": 7.5, "style": "italic", "in_layout": False}
+    look: dict[str, Any] = {
+        "ha": "center",
+        "va": "center",
+        "fontsize": 7.5,
+        "style": "italic",
+        "in_layout": False,
+    }
     box = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
     figure.text(0.5, row, "did not converge", transform=ax.get_yaxis_transform(), bbox=box, **look)
 
@@ -110,6 +116,7 @@ def simulation_figure(simulated: pd.DataFrame, observed: pd.DataFrame) -> Figure
     """A row for each `model` and a panel for each `pair`: the `correlation` in each `scenario`'s replicates."""
     models, pairs, scenarios = (list(simulated[name].unique()) for name in ("model", "pair", "scenario"))
     figure = style.new_figure(0.9 + 1.15 * len(models))
+    figure.get_layout_engine().set(hspace=0.1)  # type: ignore[union-attr, call-arg]
     grid = figure.subplots(len(models), len(pairs), sharex=True, sharey=True, squeeze=False)
     for (model, pair), rows in simulated.groupby(["model", "pair"]):
         ax = grid[models.index(model), pairs.index(pair)]

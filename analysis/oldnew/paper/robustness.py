@@ -72,7 +72,8 @@ class Headlines:
             number(value, bounded=quantity in h.BOUNDED) for value in rows["mean"].agg(["min", "max"])
         )
         readings = rows["reading"].value_counts()
-        counted = [f"{reading} in {'every fit' if n == len(rows) else n}" for reading, n in readings.items()]
+        fits = {1: "one fit", len(rows): "every fit"}
+        counted = [f"{reading} in {fits.get(n, f'{n} fits')}" for reading, n in readings.items()]
         return f"runs from {low} to {high}, and is {listing(counted)}"
 
     def steady(self, quantity: str) -> bool:
