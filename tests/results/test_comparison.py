@@ -69,7 +69,10 @@ def test_a_held_out_cell_is_scored_for_a_new_participant(small_fit):
     counts = fit.counts.select([3, 40])
     exact = stats.binom.pmf(counts.n_old[..., None], counts.n_trials[..., None], chance) @ mass / mass.sum()
     assert tuple(scores.index) == people
+    errors = scores.pop("mcse")
     assert scores.to_numpy() == pytest.approx(np.log(exact), abs=0.15)
+    assert (abs(scores.sum(axis=1) - np.log(exact).sum(axis=1)) < 4 * errors).all()
+    assert errors.max() < 0.3
 
 
 def test_folds_agree_with_psis(small_fit):

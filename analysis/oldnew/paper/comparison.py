@@ -1,5 +1,7 @@
 """The paper's comparison of the three likelihoods, and what may have made its scores so low."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -12,7 +14,13 @@ from oldnew.paper.edition import Edition
 from oldnew.paper.fits import paper_fit
 from oldnew.paper.ledger import Ledger, published
 from oldnew.publish.prose import number
-from oldnew.results.comparison import cell_scores, fold_tasks, participant_scores
+from oldnew.results.comparison import (
+    cell_scores,
+    difference_table,
+    elpd_table,
+    fold_tasks,
+    participant_scores,
+)
 
 # In the order in which the paper subtracts them.
 COMPARED = ("1ht", "2ht", "sdt")
@@ -48,13 +56,20 @@ def paper_scores(edition: Edition) -> dict[str, pd.DataFrame]:
     return edition.remember("scores", score, sources=(*sources, "paper/comparison.py", "paper/fits.py"))
 
 
-def record_comparison(ledger: Ledger, elpds: pd.DataFrame, differences: pd.DataFrame, *, cause: str) -> None:
-    """Enter the scores by cell, which are the nearest to the paper's."""
-    for row in elpds.query("method == 'cells'").to_dict("records"):
-        ledger.value(_id(row), row["elpd"], cause=cause)
-    for row in differences.query("method == 'cells'").to_dict("records"):
+def record_comparison(ledger: Ledger, scores: dict[str, pd.DataFrame], *, cause: str) -> None:
+    """Enter the scores by cell, which are the nearest to the paper's, with their Monte Carlo errors."""
+    for row in elpd_table(scores).query("method == 'cells'").to_dict("records"):
+        ledger.value(_id(row), row["elpd"], mcse=math.hypot(*scores[row["model"]]["cells_mcse"]), cause=cause)
+    for row in difference_table(scores).query("method == 'cells'").to_dict("records"):
+        pair = scores[row["first"]], scores[row["second"]]
+        gains, errors = pair[0]["cells"] - pair[1]["cells"], np.hypot(*(each["cells_mcse"] for each in pair))
+        # How much each statistic moves with one participant's score: the delta method.
+        of_se = (gains - gains.mean()) / row["se"]
+        slopes = {"difference": 1, "se": of_se, "z": (1 - row["z"] * of_se) / row["se"]}
         for suffix, column in (("", "difference"), (".se", "se"), (".z", "z")):
-            ledger.value(_id(row) + suffix, row[column], cause=cause)
+            ledger.value(
+                _id(row) + suffix, row[column], mcse=math.hypot(*slopes[column] * errors), cause=cause
+            )
 
 
 def comparison_table(elpds: pd.DataFrame, differences: pd.DataFrame, *, with_paper: bool) -> pd.DataFrame:

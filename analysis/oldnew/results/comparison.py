@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import stats
 from scipy.special import gammaln, logsumexp, xlog1py, xlogy
 from sklearn.model_selection import StratifiedKFold
 
@@ -27,6 +28,7 @@ METHODS = {
 }
 # New participants drawn in the place of each held-out one.
 NEW_DRAWS = 4000
+BATCHES = 10
 
 
 def fold_tasks(model: Model, counts: Counts, *, n_folds: int = 5, seed: int = 1) -> list[Task]:
@@ -60,16 +62,20 @@ def participant_scores(fit: Fit, folds: Sequence[Fit] = (), *, seed: int = 1) ->
     if folds:
         rng = np.random.default_rng(seed)
         scores["participants"] = pd.concat([held_out_scores(fold) for fold in folds])
-        scores["cells"] = pd.concat([held_out_cell_scores(fold, rng) for fold in folds]).sum(axis=1)
+        cells = pd.concat([held_out_cell_scores(fold, rng) for fold in folds])
+        scores["cells"], scores["cells_mcse"] = cells.drop(columns="mcse").sum(axis=1), cells["mcse"]
     return scores
 
 
 def held_out_cell_scores(fit: Fit, rng: np.random.Generator) -> pd.DataFrame:
-    """The log probability of each count of each held-out participant, knowing none of their other counts."""
+    """The log probability of each count of each held-out participant, knowing none of their other counts.
+
+    The last column, `mcse`, is the Monte Carlo error of a row's sum.
+    """
     counts, out = fit.counts, np.flatnonzero(~fit.task.included)
     data = lay_out(counts, fit.task.covariates)
     pooled = {name: values.reshape(-1, *values.shape[2:]) for name, values in fit.parameters().items()}
-    draws = np.linspace(0, len(pooled["mean"]) - 1, min(200, len(pooled["mean"]))).astype(int)
+    draws = np.linspace(0, len(pooled["mean"]) - 1, 200).astype(int)
     parameters = {name: values[draws] for name, values in pooled.items()}
     rows = []
     for person in out:
@@ -78,10 +84,11 @@ def held_out_cell_scores(fit: Fit, rng: np.random.Generator) -> pd.DataFrame:
         chance = chance_of_old(
             fit.model.definition, counts.design, draw_weights(parameters, alike, counts.design, rng)
         )
-        rows.append(
-            cell_scores(counts.n_old[person], counts.n_trials[person], chance.reshape(-1, chance.shape[-1]))
-        )
-    return pd.DataFrame(rows, counts.participants.index[out], counts.design.cells.index)
+        batches = chance.reshape(BATCHES, -1, chance.shape[-1]).swapaxes(0, 1)
+        by_batch = cell_scores(counts.n_old[person], counts.n_trials[person], batches)
+        scores = logsumexp(by_batch, axis=0) - np.log(BATCHES)
+        rows.append([*scores, stats.sem(np.exp(by_batch - scores).sum(axis=1))])
+    return pd.DataFrame(rows, counts.participants.index[out], [*counts.design.cells.index, "mcse"])
 
 
 def cell_scores(
