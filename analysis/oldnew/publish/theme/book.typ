@@ -57,10 +57,13 @@
 }
 
 // On a page that opens with a title, a float keeps to the foot, so that it cannot stand above it.
-#let plate(body) = context place(
-  if on-opening-page() { bottom } else { auto }, float: true, clearance: 1.9em,
-  block(width: 100%, body),
-)
+// A report's sections are so short that floats would drift out of them.
+#let plate(body) = if one-page { block(width: 100%, above: 1.7em, below: 1.7em, breakable: false, body) } else {
+  context place(
+    if on-opening-page() { bottom } else { auto }, float: true, clearance: 1.9em,
+    block(width: 100%, body),
+  )
+}
 
 // A numbered table floats like a figure, unless it is so long that it had better run over pages.
 #let tabular(numbered, body) = context {
