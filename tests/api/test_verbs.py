@@ -59,7 +59,9 @@ def test_contrasts_equal_the_weights_that_code_them(small_fit):
     fit, weights = Result.of(small_fit), small_fit.posterior["mean"].sel(subgroup=1)
     effect = fit.contrast({("conditioning", "CS+"): 1, ("conditioning", "CS-"): -1}).iloc[0]
     draws = weights.sel(weight="CS+ vs CS-, conditioning")
-    assert [effect["mean"], effect["pr_positive"]] == pytest.approx([draws.mean(), (draws > 0).mean()])
+    assert [effect["mean"], effect["pr_positive"]] == pytest.approx(
+        [draws.mean().item(), (draws > 0).mean().item()]
+    )
     # The weight of a phase is summed over both conditions.
     summed = weights.sel(weight="conditioning vs pre-conditioning").mean().item()
     assert fit.contrast({"conditioning": 1, "pre-conditioning": -1})["mean"].item() == pytest.approx(

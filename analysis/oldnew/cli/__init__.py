@@ -1,5 +1,6 @@
 """The `oldnew` command. Commands import what is heavy inside their bodies, so that `--help` is quick."""
 
+import warnings
 from typing import Any
 
 import click
@@ -27,6 +28,8 @@ def main() -> None:
 
     Start with `oldnew check DATA`. If it cannot read your layout, `oldnew init DATA` drafts a description.
     """
+    # ArviZ announces its next major version once a day, which is nothing that our users can act on.
+    warnings.filterwarnings("ignore", r"\s*ArviZ is undergoing")
 
 
 main.add_command(reading.check)
