@@ -25,7 +25,7 @@ MEMORY, BIAS = slice(6), slice(6, 8)
 
 def paper_model(name: str) -> Model:
     if name in ("mixture", "gp"):
-        return Model.preset("paper", population=name)  # type: ignore[arg-type]
+        return Model.preset("paper", population=name)
     return Model.preset("paper", likelihood=name)
 
 
@@ -93,6 +93,8 @@ def _population(task: Task, draw: Mapping[str, Any]) -> dict[str, Any]:
     else:
         memory_mean = np.atleast_2d(draw["memory_mean"].T)
     root = block_diag(draw.get("memory_L", np.eye(6)), draw["bias_L"])
+    # Stan's output is rounded, which would make the correlations' diagonal vary.
+    root /= np.linalg.norm(root, axis=1, keepdims=True)
     return population | {
         "mean": np.hstack([memory_mean, np.tile(draw["bias_mean"], (len(memory_mean), 1))]),
         "share": [draw["share"], 1 - draw["share"]] if "share" in draw else [1.0],
