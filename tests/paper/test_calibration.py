@@ -1,0 +1,50 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from oldnew.figures.ranks import rank_figure
+from oldnew.inference.prediction import posterior_means, posterior_weights
+from oldnew.paper.studies.calibration import MODELS, RANKED_DRAWS, SIMULATIONS, rank_truth
+from oldnew.paper.studies.summaries import load_summary
+from oldnew.results.ranks import judge_ranks
+
+
+@pytest.fixture
+def centre(small_fit):
+    parameters = {name: values[None] for name, values in posterior_means(small_fit).items()}
+    return parameters, posterior_weights(small_fit).mean(axis=0, keepdims=True)
+
+
+def test_the_posterior_mean_ranks_in_the_middle_and_fits_better_than_any_draw(small_fit, centre):
+    ranks = rank_truth(small_fit, *centre)
+    assert ranks.pop(("log-likelihood", "all answers")) == RANKED_DRAWS
+    assert all(10 < rank < RANKED_DRAWS - 10 for rank in ranks.values())
+
+
+def test_a_truth_far_from_the_draws_takes_the_last_rank(small_fit, centre):
+    parameters, weights = centre
+    ranks = rank_truth(small_fit, parameters | {"mean": parameters["mean"] + 5}, weights - 5)
+    assert {rank for (family, _), rank in ranks.items() if family == "mean"} == {RANKED_DRAWS}
+    assert {rank for (family, _), rank in ranks.items() if family == "first participant"} == {0}
+    assert ranks["log-likelihood", "all answers"] == 0
+
+
+def test_a_fit_that_did_not_converge_is_ranked_too(small_fit, centre):
+    failed = replace(small_fit, diagnostics=replace(small_fit.diagnostics, r_hat=2.0))
+    assert not failed.converged
+    assert rank_truth(failed, *centre) == rank_truth(small_fit, *centre)
+
+
+def test_the_committed_ranks_are_uniform_and_would_not_be_if_one_quantity_were_biased():
+    ranks = load_summary("calibration").table.set_index(["model", "family", "quantity"]).filter(like="rank_")
+    test = judge_ranks(ranks)
+    assert list(ranks.index.unique("model")) == list(MODELS)
+    assert test.simulations == SIMULATIONS >= 200
+    assert test.uniform
+    assert len(rank_figure(test, ranks, highlight="log-likelihood").axes) == 2 * len(MODELS)
+
+    ranks.iloc[0] = np.bincount(
+        np.linspace(0, 0.7 * RANKED_DRAWS, SIMULATIONS).astype(int), minlength=ranks.shape[1]
+    )
+    assert not judge_ranks(ranks).uniform
