@@ -14,8 +14,8 @@ READINGS = {
     "two groups": "Two groups predicted new participants clearly better than any single population that we tried.",
     "one population": "Groups like the fitted ones would have predicted new participants better than they did here. "
     "The profiles are better read as the two ends of a continuum than as two kinds of people.",
-    "undecided": "Two groups did not predict new participants clearly better than one population, nor badly enough "
-    "to be ruled out. The profiles may be two kinds of people, or the two ends of a continuum.",
+    "undecided": "No model of two groups predicted clearly better than one population, but the best of them could "
+    "not be ruled out either. The profiles need not be two kinds of people: they may be the two ends of a continuum.",
 }
 
 
@@ -32,6 +32,7 @@ def share_findings(page: Page) -> dict[str, Any]:
     text = {key: finding["sentence"] for key, finding in findings.items()} | {
         "verdict": subgroups["verdict"],
         "reading": READINGS[subgroups["verdict"]] if subgroups["compared"] else subgroups["explanation"],
+        "papers_groups": subgroups["papers_groups"],
         "n_null": subgroups["null"]["data_sets"],
         "null_clusters": subgroups["null"]["two_clusters"],
         "null_share": subgroups["null"]["share_outside_rope"],
@@ -51,4 +52,19 @@ def reproduction_sentence(card: pd.DataFrame, findings: dict[str, int]) -> str:
         f"{counts['reproduced']} are reproduced, {counts['close']} are close and {counts['differs']} differ"
         f"{f' ({where})' if len(families) else ''}. Of its {findings['hold'] + findings['fail']} verbal findings "
         f"that we could test, {findings['hold']} hold."
+    )
+
+
+def papers_groups(criteria: pd.DataFrame) -> str:
+    """Where the paper's own mixture stands among the simulations of `paper_criteria`, whose first row is the data."""
+    gain = criteria["gain"].iloc[0]
+    if pd.isna(gain):
+        return "The paper's mixture did not converge on the data, so it has no score."
+    as_low = (criteria["gain"] <= gain).groupby(criteria["source"]).sum()
+    scored = criteria.groupby("source")["gain"].count()
+    return (
+        f"In the data, the paper's two groups predicted new participants {'better' if gain > 0 else 'worse'} than "
+        f"one population (difference in ELPD {number(gain, 1, signed=True)}). They did as badly or worse in "
+        f"{as_low['two groups']} of {scored['two groups']} data sets simulated from those groups, and in "
+        f"{as_low['one population']} of {scored['one population']} simulated from one population."
     )

@@ -61,7 +61,8 @@ def check() -> None:
             f"These values differ from the committed ones beyond Monte Carlo error:\n{apart.to_string()}"
         )
     ours, theirs = headlines()["verdict"], json.loads((REFERENCE / "run.json").read_text("utf-8"))["verdict"]
-    if ours != theirs:
+    # The other two verdicts can trade places on a near tie, which Monte Carlo error decides.
+    if (ours == "two groups") != (theirs == "two groups"):
         sys.exit(f"This run's verdict on subgroups is {ours!r}, and the committed one's is {theirs!r}.")
     click.echo(f"All {len(reference)} rows and the verdict on subgroups agree with the committed run.")
 

@@ -21,7 +21,14 @@ from oldnew.inference.runner import Runner
 from oldnew.inference.task import Sampling, Task
 from oldnew.models.model import Model
 from oldnew.models.priors import Preset
-from oldnew.results.populations import NORMAL, UNIMODAL, Comparison, candidates, compare_populations
+from oldnew.results.populations import (
+    NORMAL,
+    STANDARD_ERRORS,
+    UNIMODAL,
+    Comparison,
+    candidates,
+    compare_populations,
+)
 from oldnew.results.scores import difference, leave_one_out
 
 Verdict = Literal["two groups", "one population", "undecided"]
@@ -69,7 +76,8 @@ class Evidence:
             return (
                 "No model of two groups converged with reliable scores, so these data show no stable groups."
             )
-        sentences = [self._against(NORMAL), *[self._against(UNIMODAL)] * (UNIMODAL in comparison.fits)]
+        rivals = [rival for rival in (NORMAL, UNIMODAL) if rival in comparison.fits]
+        sentences = [f"The best model of groups had {comparison.mixture}.", *map(self._against, rivals)]
         if self.simulated:
             sentences.append(self._simulation())
         if comparison.two_groups and self.verdict == "undecided":
@@ -102,20 +110,20 @@ class Evidence:
     def _against(self, rival: str) -> str:
         if (gain := self.comparison.gain(rival)) is None:
             return f"The model of {rival} did not converge with reliable scores, so it could not be compared."
+        how = "better than" if gain.z > 0 else "worse than"
         return (
-            f"Two groups predicted left-out participants {'better' if gain.elpd > 0 else 'worse'} than {rival} "
-            f"(difference in ELPD {_signed(gain.elpd)}, standard error {gain.se:.1f})."
+            f"It predicted left-out participants {how if abs(gain.z) > STANDARD_ERRORS else 'about as well as'} "
+            f"{rival} (difference in ELPD {_signed(gain.elpd)}, standard error {gain.se:.1f})."
         )
 
     def _simulation(self) -> str:
-        gains, failed = np.array(self.simulated), np.isnan(self.simulated).sum()
-        opening = f"In {len(gains)} data sets simulated from the two fitted groups"
-        if failed == len(gains):
-            return f"{opening}, no fit converged."
-        return (
-            f"{opening}, the difference from {self.comparison.rival} ran from {_signed(np.nanmin(gains))} "
-            f"to {_signed(np.nanmax(gains))}" + (f"; {failed} did not converge." if failed else ".")
-        )
+        gains = np.array(self.simulated)
+        fitted = sorted(gains[~np.isnan(gains)])
+        outcomes = [f"{len(gains) - len(fitted)} did not converge"] * (len(fitted) < len(gains))
+        if fitted:
+            span = " to ".join(dict.fromkeys(map(_signed, (fitted[0], fitted[-1]))))
+            outcomes.append(f"{len(fitted)} gave it a difference of {span} from {self.comparison.rival}")
+        return f"Of {len(gains)} data sets simulated from that model, {' and '.join(outcomes)}."
 
     def _groups_would_have_shown(self) -> bool:
         observed = self.comparison.gain(self.comparison.rival)
