@@ -20,8 +20,9 @@ def test_eight_people_with_an_empty_cell_and_a_perfect_score():
     assert people[["mean", "lower", "upper", "reliability"]].notna().all(axis=None)
     overall = people.query("quantity == 'overall_recognition'").set_index("participant")["mean"]
     assert (len(overall), overall.idxmax()) == (8, "p01")
-    cell = people.query("quantity == 'recognition' and phase == 'late' and condition == 'deep'")
-    assert cell.set_index("participant")["reliability"].drop("p01").idxmin() == "p02"
+    deep = people.query("participant == 'p02' and quantity == 'recognition' and condition == 'deep'")
+    unanswered, answered = (deep[deep["phase"] == phase].iloc[0] for phase in ("late", "early"))
+    assert unanswered["upper"] - unanswered["lower"] > answered["upper"] - answered["lower"]
 
 
 @pytest.mark.parametrize(
