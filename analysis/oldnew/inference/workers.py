@@ -1,6 +1,7 @@
 """Who does the fits: processes on this machine, or the workers of a Dask cluster."""
 
 import os
+import signal
 import threading
 import time
 from collections.abc import Iterator
@@ -45,6 +46,9 @@ def _processes(cores: int) -> Executor:
 
 
 def _end_with(parent: int) -> None:
+    # Ctrl-C ends a worker at once and silently; the parent reports it.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(1)
