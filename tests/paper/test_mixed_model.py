@@ -6,9 +6,11 @@ import xarray as xr
 from scipy.stats import binom, halfnorm, norm
 
 from oldnew.models.estimates import PAPER_DESIGN
+from oldnew.paper.edition import ROOT
 from oldnew.paper.mixed_model import (
     COUNTS_FORMULA,
     TERMS,
+    TRIALS_FORMULA,
     MixedFit,
     build_mixed_model,
     summarise_mixed,
@@ -78,3 +80,10 @@ def test_the_jacobian_is_right_for_any_pilot():
         return jax.numpy.linalg.slogdet(slopes)[1] - pilot.effects(position)[3]
 
     assert np.ptp([gap(position) for position in rng.normal(size=(4, pilot.size))]) < 1e-9
+
+
+def test_the_chapter_shows_the_formulas_that_are_fitted():
+    chapter = " ".join((ROOT / "book/beyond/mixed-model.md").read_text().split())
+    shared = COUNTS_FORMULA.split(" ~ ")[1]
+    assert f"```text {COUNTS_FORMULA} ```" in chapter
+    assert f"```text{TRIALS_FORMULA.split(shared)[1]} ```" in chapter

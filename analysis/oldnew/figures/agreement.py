@@ -15,7 +15,7 @@ from oldnew.figures import style
 def agreement_figure(summaries: Mapping[str, pd.DataFrame], rope: float) -> Figure:
     """Sensitivity by cell beside the effects of condition, from each model's table of estimates."""
     figure = style.new_figure(2.9)
-    cells, effects = figure.subplots(1, 2)
+    cells, effects = figure.subplots(1, 2, gridspec_kw={"wspace": 0.08})
     effects.axvspan(-rope, rope, color=style.LIGHT, linewidth=0)
     effects.axvline(0, color=style.GREY, linewidth=0.6)
     _forest(cells, summaries, "sensitivity", "{phase}, {condition}")
