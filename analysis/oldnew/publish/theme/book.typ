@@ -56,11 +56,19 @@
   pad(x: -overhang, align(center, image(path, alt: alt, width: natural.width * factor)))
 }
 
-// On a page that opens with a title, a float keeps to the foot, so that it cannot stand above it.
+// A float that ends its page counts as being on the next, so a part's second page is included.
+#let near-title() = {
+  let page = here().page()
+  let parts = query(selector.or(<part>, <start>)).map(it => it.location().page())
+  let chapters = query(heading.where(level: 1).before(here())).map(it => it.location().page())
+  page in chapters or page in parts or (page - 1) in parts
+}
+
+// Near its chapter's title a float keeps to the foot, so that it cannot stand above it.
 // A report's sections are so short that floats would drift out of them.
 #let plate(body) = if one-page { block(width: 100%, above: 1.7em, below: 1.7em, breakable: false, body) } else {
   context place(
-    if on-opening-page() { bottom } else { auto }, float: true, clearance: 1.9em,
+    if near-title() { bottom } else { auto }, float: true, clearance: 1.9em,
     block(width: 100%, body),
   )
 }
@@ -179,7 +187,8 @@
   show math.equation: set text(font: "New Computer Modern Math", size: 0.96em)
   show link: set text(fill: accent)
   show raw.where(block: true): it => block(
-    width: 100%, spacing: 1.2em, inset: 8pt, fill: luma(246), text(size: 7.2pt, { set par(justify: false); it }),
+    width: 100%, spacing: 1.2em, inset: 8pt, fill: luma(246), breakable: it.text.split("\n").len() > 12,
+    text(size: 7.2pt, { set par(justify: false); it }),
   )
   show heading: set text(weight: "semibold", hyphenate: false)
   show heading: set par(justify: false, leading: 0.45em)
