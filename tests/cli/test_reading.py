@@ -65,3 +65,13 @@ def test_check_loads_no_sampler(trials):
     )
     output = subprocess.check_output([sys.executable, "-c", script, "check", trials], text=True)
     assert output.splitlines()[-1] == "set()"
+
+
+def test_a_terminal_that_lacks_a_character_loses_no_data(trials):
+    trials.write_text(TRIALS.replace("=y", "größer"), "utf-8")
+    shown, table = (
+        CliRunner(charset="ascii").invoke(main, [name, str(trials)]) for name in ("check", "counts")
+    )
+    assert (shown.exit_code, table.exit_code) == (0, 0)
+    assert "gr??er" in shown.stdout
+    assert "größer".encode() in table.stdout_bytes

@@ -2,7 +2,7 @@
 
 import csv
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from oldnew.data.experiment import Experiment
     from oldnew.data.read import Preview
 
 
@@ -21,23 +20,10 @@ class Data:
     path: Path
     options: dict[str, Any]
 
-    def read(self) -> "Experiment":
-        """The experiment, with its notes shown on standard error."""
-        from oldnew.data.read import read
-
-        experiment = read(self.path, **self.options)
-        show_notes(experiment.notes)
-        return experiment
-
     def preview(self) -> "Preview":
         from oldnew.data.read import preview
 
         return preview(self.path, **self.options)
-
-
-def show_notes(notes: Iterable[str]) -> None:
-    for note in notes:
-        click.echo(f"Note: {note}", err=True)
 
 
 def split_labels(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:

@@ -1,6 +1,5 @@
 """The commands for a study that has not been run: `simulate` and `power`."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,8 +8,8 @@ import click
 
 import oldnew
 from oldnew.cli.options import split_labels
-from oldnew.cli.sampling import out_option, preset_option, prior_option, seed_option
-from oldnew.cli.terminal import show, show_table
+from oldnew.cli.sampling import out_option, out_path, preset_option, prior_option, seed_option
+from oldnew.cli.terminal import show, show_csv, show_table
 
 
 def _sizes(_context: click.Context, _option: click.Parameter, text: str) -> list[int]:
@@ -67,7 +66,7 @@ def _assumed_options(command: Callable[..., Any]) -> Callable[..., Any]:
 @click.option("--participants", type=int, default=50, show_default=True, help="How many.")
 @click.option("--trials", type=int, default=30, show_default=True, help="Old items a cell.")
 @_assumed_options
-@click.option("--out", type=click.Path(path_type=Path), help="A CSV file, or a folder for counts.csv.")
+@click.option("--out", callback=out_path, metavar="PATH", help="A CSV file, or a folder for counts.csv.")
 def simulate(participants: int, out: Path | None, **options: Any) -> None:
     """Draw a count table from the paper's estimates, a saved fit or stated effects.
 
@@ -78,11 +77,9 @@ def simulate(participants: int, out: Path | None, **options: Any) -> None:
     Example:
       oldnew simulate --participants 40 --conditions shallow,deep --effect 0.5 --out planned
     """
-    from oldnew.data.write import write_csv
-
     table = oldnew.simulate(participants, out=out, **options)
     if out is None:
-        write_csv(table, sys.stdout)
+        show_csv(table)
     else:
         show(f"Wrote {participants} simulated participants to {out}")
 

@@ -1,12 +1,12 @@
 """The commands that read data and fit nothing: `check`, `counts` and `init`."""
 
-import io
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from oldnew.cli.options import Data, data_options, show_notes
+from oldnew.cli.options import Data, data_options
+from oldnew.cli.terminal import show, show_csv, show_facts
 from oldnew.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,28 +21,19 @@ def check(data: Data) -> None:
 
     DATA is a CSV, TSV or xlsx file, a folder of them, or a study description. Nothing is sampled.
     """
-    from rich.console import Console
-    from rich.table import Table
-
     seen = data.preview()
-    console = Console(markup=False, emoji=False, highlight=False)
-    facts = Table.grid(padding=(0, 2))
-    facts.add_column(style="bold", no_wrap=True)
-    facts.add_column(overflow="fold")
-    for name, fact in seen.facts.items():
-        facts.add_row(name, fact)
-    console.print(facts)
+    show_facts(seen.facts)
     if "group" in seen.table:
-        console.print()
+        show("")
         for group, rows in seen.table.groupby("group", sort=False):
-            console.print(f"Group {group}", style="bold")
-            console.print(_rates(rows))
+            show(f"Group {group}", style="bold")
+            show(_rates(rows))
     else:
-        console.print(_rates(seen.table))
+        show(_rates(seen.table))
     for note in seen.notes:
-        console.print(f"Note: {note}", soft_wrap=True)
+        show(f"Note: {note}", soft_wrap=True)
     if not seen.notes:
-        console.print("Nothing was left out, and nothing looks wrong.")
+        show("Nothing was left out, and nothing looks wrong.")
 
 
 def _rates(table: "pd.DataFrame") -> "Table":
@@ -70,13 +61,10 @@ def counts(data: Data) -> None:
 
     It has a row for each participant and cell, and every command reads it. Notes go to standard error.
     """
-    from oldnew.data.write import write_csv
-
     seen = data.preview()
-    show_notes(seen.notes)
-    text = io.StringIO()
-    write_csv(seen.table, text)
-    click.echo(text.getvalue().encode(), nl=False)  # UTF-8, whatever the terminal's encoding.
+    for note in seen.notes:
+        click.echo(f"Note: {note}", err=True)
+    show_csv(seen.table)
 
 
 @click.command()

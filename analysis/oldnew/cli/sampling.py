@@ -19,7 +19,7 @@ def _priors(_context: click.Context, _option: click.Parameter, texts: tuple[str,
     return priors
 
 
-def _folder(_context: click.Context, _option: click.Parameter, text: str | None) -> Path | None:
+def out_path(_context: click.Context, _option: click.Parameter, text: str | None) -> Path | None:
     # An unset shell variable would otherwise mean the working directory.
     if text == "":
         raise click.BadParameter("It is empty. Name a folder.")
@@ -69,7 +69,7 @@ def out_option(*, required: bool = True) -> Callable[..., Any]:
     return click.option(
         "--out",
         required=required,
-        callback=_folder,
+        callback=out_path,
         metavar="DIR",
         help="The folder for the results. Files that oldnew did not write there are never overwritten.",
     )

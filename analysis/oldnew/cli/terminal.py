@@ -1,21 +1,24 @@
 """Text and tables on standard output, with labels shown as they are."""
 
+import io
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
+
+import click
 
 if TYPE_CHECKING:
     import pandas as pd
     from rich.console import RenderableType
 
 
-def show(text: "RenderableType", *, style: str | None = None) -> None:
+def show(text: "RenderableType", *, style: str | None = None, soft_wrap: bool = False) -> None:
     from rich.console import Console
 
     console = Console(markup=False, emoji=False, highlight=False)
     if hasattr(console.file, "reconfigure"):
         # A terminal that cannot show a character is no reason to fail after the work is done.
         console.file.reconfigure(errors="replace")
-    console.print(text, style=style)
+    console.print(text, style=style, soft_wrap=soft_wrap)
 
 
 def show_facts(facts: Mapping[str, str]) -> None:
@@ -27,6 +30,15 @@ def show_facts(facts: Mapping[str, str]) -> None:
     for name, fact in facts.items():
         grid.add_row(name, fact)
     show(grid)
+
+
+def show_csv(frame: "pd.DataFrame") -> None:
+    """As UTF-8, whatever the terminal's encoding, because it is meant for a file."""
+    from oldnew.data.write import write_csv
+
+    text = io.StringIO()
+    write_csv(frame, text)
+    click.echo(text.getvalue().encode(), nl=False)
 
 
 def show_table(frame: "pd.DataFrame") -> None:
