@@ -92,3 +92,11 @@ def test_a_cluster_gives_the_same_table_as_this_machine(tmp_path):
     with distributed.LocalCluster(**options) as cluster:
         remote = oldnew.power(16, scheduler=cluster.scheduler_address, **SMALL)
     pd.testing.assert_frame_equal(local, remote, check_exact=True)
+
+
+def test_an_empty_output_name_is_not_the_working_directory(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert CliRunner().invoke(main, ["simulate", "--out", ""]).exit_code == 2
+    with pytest.raises(oldnew.InputError, match="empty"):
+        oldnew.simulate(4, out="")
+    assert not any(tmp_path.iterdir())

@@ -11,7 +11,9 @@ import numpy as np
 import pandas as pd
 
 from oldnew.api.fitting import load
+from oldnew.api.reading import label_orders
 from oldnew.data.counts import Counts
+from oldnew.data.description import FORMAT
 from oldnew.data.design import Design
 from oldnew.data.labels import label_key
 from oldnew.data.write import count_table, write_csv
@@ -76,31 +78,16 @@ def simulate(
     >>> simulate(20, conditions=["shallow", "deep"], effects=0.5).shape
     (80, 5)
     """
-    if seed < 0:
-        raise InputError(f"The seed must be zero or more, not {seed}.")
+    _check_seed(seed)
     counts, _ = _scenario(assumed).simulate(
         participants, trials, np.random.default_rng(seed), new_trials=new_trials
     )
     table = count_table(counts)
     if out is not None:
-        file = Path(out) if Path(out).suffix.lower() == ".csv" else Path(out, "counts.csv")
-        description = file.with_suffix(".toml").name
-        with output_folder(file.parent, [file.name, description], {}) as draft:
-            write_csv(table, draft / file.name)
-            orders = [
-                f"{name}s = {json.dumps(order, ensure_ascii=False)}"
-                for name, order in _orders(counts).items()
-            ]
-            lines = [
-                "# Simulated by oldnew.",
-                "format = 1",
-                f"files = {json.dumps(file.name, ensure_ascii=False)}",
-                *orders,
-            ]
-            (draft / description).write_text("\n".join(lines) + "\n", "utf-8")
+        _save(counts, out)
     ordered = {
         name: pd.Categorical(table[name].replace("", None), order, ordered=True)
-        for name, order in _orders(counts).items()
+        for name, order in label_orders(counts).items()
     }
     return table.assign(**ordered)
 
@@ -140,8 +127,7 @@ def power(
     --------
     >>> power([40, 80], conditions=["shallow", "deep"], effects=0.3)  # doctest: +SKIP
     """
-    if seed < 0:
-        raise InputError(f"The seed must be zero or more, not {seed}.")
+    _check_seed(seed)
     scenario = _scenario(assumed)
     models = candidates(scenario.likelihood, preset, dict(priors or {}))
     sizes, lengths = (np.atleast_1d(values).tolist() for values in (participants, trials))
@@ -160,6 +146,26 @@ def power(
     if kept:
         shutil.rmtree(kept)
     return table
+
+
+def _check_seed(seed: int) -> None:
+    if seed < 0:
+        raise InputError(f"The seed must be zero or more, not {seed}.")
+
+
+def _save(counts: Counts, out: Path | str) -> None:
+    """The count table, and beside it a study description that states the order of its labels."""
+    if out == "":
+        raise InputError("The name of the output is empty. Name a CSV file or a folder.")
+    file = Path(out) if Path(out).suffix.lower() == ".csv" else Path(out, "counts.csv")
+    description = file.with_suffix(".toml").name
+    keys = {"format": FORMAT, "files": file.name} | {
+        f"{name}s": order for name, order in label_orders(counts).items()
+    }
+    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in keys.items()]
+    with output_folder(file.parent, [file.name, description], {}) as draft:
+        write_csv(count_table(counts), draft / file.name)
+        (draft / description).write_text("".join(["# Simulated by oldnew.\n", *lines]), "utf-8")
 
 
 def _scenario(assumed: Assumed) -> Scenario:
@@ -197,8 +203,3 @@ def _design(assumed: Assumed) -> Design:
     if design.n_old_cells > MAX_CELLS:
         raise InputError(f"Phases times conditions can be at most {MAX_CELLS}, not {design.n_old_cells}.")
     return design
-
-
-def _orders(counts: Counts) -> dict[str, tuple[str, ...]]:
-    orders = {"phase": counts.design.phases, "condition": counts.design.conditions, "group": counts.groups}
-    return {name: order for name, order in orders.items() if any(order)}

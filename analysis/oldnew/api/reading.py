@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, TypedDict, Unpack
 
 import pandas as pd
 
+from oldnew.data.counts import Counts
 from oldnew.data.experiment import Experiment
 from oldnew.data.read import Preview, preview, read
 from oldnew.data.sources import Source
@@ -50,10 +51,8 @@ def check(data: Data, **reading: Unpack[Reading]) -> Check:
     _refuse_options(data, reading)
     if not isinstance(data, Experiment):
         return Check(**vars(preview(data, **reading)))
-    design = data.counts.design
-    orders = {"phases": design.phases, "conditions": design.conditions, "groups": data.counts.groups}
-    description = {"allow_below_chance": True} | {name: order for name, order in orders.items() if any(order)}
-    seen = preview(count_table(data.counts), description=description)
+    orders = {f"{name}s": order for name, order in label_orders(data.counts).items()}
+    seen = preview(count_table(data.counts), description={"allow_below_chance": True, **orders})
     return Check(seen.table, seen.facts, data.notes)
 
 
@@ -77,6 +76,12 @@ def as_experiment(data: Data, reading: Reading) -> Experiment:
     experiment = data if isinstance(data, Experiment) else read(data, **reading)
     _log(experiment.notes)
     return experiment
+
+
+def label_orders(counts: Counts) -> dict[str, tuple[str, ...]]:
+    """The phases, conditions and groups in order, under the names of the columns that hold them."""
+    orders = {"phase": counts.design.phases, "condition": counts.design.conditions, "group": counts.groups}
+    return {name: order for name, order in orders.items() if any(order)}
 
 
 def _refuse_options(data: Data, reading: Reading) -> None:
