@@ -5,19 +5,21 @@ import pandas as pd
 from matplotlib import pyplot
 
 from oldnew.figures import style
-from oldnew.figures.learning import five_number_figure, learning_figure
+from oldnew.figures.learning import learning_figure
+from oldnew.figures.participants import participants_figure
 from oldnew.models.learning import learning_schedule, simulate_expectancy
-from oldnew.results.learning import five_numbers, predictive_check, trajectories
+from oldnew.results.learning import predictive_check, trajectories
 
 FORMULA = r"$\oops{$"
 
 
 def test_labels_stay_text_and_no_global_state_changes():
     settings, open_figures = dict(mpl.rcParams.items()), pyplot.get_fignums()
-    groups = pd.Series([f"{FORMULA} {i}" for i in range(9)])
-    figure = five_number_figure(five_numbers(pd.Series(range(9)), groups), quantity=FORMULA)
+    rows = pd.DataFrame({"mean": [0.4, 0.6], "lower": 0.2, "upper": 0.8, "reliability": 0.5})
+    figure = participants_figure({FORMULA: rows.assign(quantity="guessing", group=FORMULA)}, groups=[FORMULA])
     figure.savefig(io.BytesIO(), format="svg")
-    assert not any(label.get_parse_math() for label in figure.axes[0].get_yticklabels())
+    labels = [figure.axes[0].title, *figure.legends[0].texts, *figure.axes[0].get_yticklabels()]
+    assert not any(label.get_parse_math() for label in labels)
     assert (dict(mpl.rcParams.items()), pyplot.get_fignums()) == (settings, open_figures)
 
 

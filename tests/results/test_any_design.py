@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from oldnew.data.design import Design
 from oldnew.data.plan import plan_counts
 from oldnew.figures.convergence import trace_figure
-from oldnew.figures.correlations import correlation_figure
+from oldnew.figures.correlations import draw_correlations
 from oldnew.figures.recognition import recognition_figure
+from oldnew.figures.style import new_figure
 from oldnew.inference.fit import Fit
 from oldnew.inference.task import Task
 from oldnew.inference.verdict import Diagnostics
@@ -84,7 +85,9 @@ def test_correlations_are_listed_once_for_each_pair_of_memory_weights():
     table = correlation_table(known_fit(Design(("a", "b"), ("x", "y"))))
     assert table["mean"].to_numpy() == pytest.approx([0.5] * 6, abs=0.01)
     assert (table["pr_rope"] == 0).all()
-    assert [text.get_text() for text in correlation_figure(table).axes[0].texts].count(".50") == 6
+    figure = new_figure(2)
+    draw_correlations(figure, table)
+    assert [text.get_text() for text in figure.axes[0].texts].count(".50") == 6
 
 
 @pytest.mark.parametrize("fit", [known_fit(Design()), known_fit(Design(("a", "b")), correlation=0)])

@@ -4,7 +4,8 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from oldnew.errors import InputError
-from oldnew.figures.clustering import cluster_border, map_figure, silhouette_figure
+from oldnew.figures.clustering import MAP_HEIGHT, cluster_border, draw_map, silhouette_figure
+from oldnew.figures.style import new_figure
 from oldnew.results.clustering import cluster_participants, map_stability
 
 pytest.importorskip("somoclu", reason="the map needs the 'book' extra")
@@ -59,6 +60,7 @@ def test_the_border_of_one_inner_node_is_its_hexagon(clustering):
 
 
 def test_the_figure_has_a_map_for_each_weight(clustering):
-    figure = map_figure(clustering)
+    figure = new_figure(MAP_HEIGHT)
+    draw_map(figure, clustering)
     figure.draw_without_rendering()
     assert set(WEIGHTS) <= {ax.get_title() for ax in figure.axes}

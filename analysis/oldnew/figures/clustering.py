@@ -61,14 +61,6 @@ def draw_map(panel: Figure | SubFigure, clustering: "Clustering") -> None:
 
 
 @style.styled
-def map_figure(clustering: "Clustering") -> Figure:
-    """The map on its own."""
-    figure = style.new_figure(MAP_HEIGHT)
-    draw_map(figure, clustering)
-    return figure
-
-
-@style.styled
 def silhouette_figure(clustering: "Clustering", stability: pd.DataFrame) -> Figure:
     """The silhouette for each number of clusters, and how far maps from other starts agree with this one."""
     figure = style.new_figure(2.3)

@@ -17,15 +17,6 @@ NAME_WIDTH = 0.9  # inches
 
 
 @style.styled
-def correlation_figure(correlations: pd.DataFrame) -> Figure:
-    """`draw_correlations` on its own."""
-    size = correlations["weight"].nunique()
-    figure = style.new_figure(min(0.45 * (size + 1), 6), width=min(1.3 + 0.62 * size, style.TEXT_WIDTH))
-    draw_correlations(figure, correlations)
-    return figure
-
-
-@style.styled
 def draw_correlations(panel: Figure | SubFigure, correlations: pd.DataFrame) -> None:
     """Draw the table of `results.correlations.correlation_table`, in bold where an interval excludes zero.
 

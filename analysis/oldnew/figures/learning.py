@@ -56,20 +56,3 @@ def learning_figure(
     for ax, letter in zip((by_trial, by_bin, spread), "abc", strict=True):
         style.panel_letter(ax, letter)
     return figure
-
-
-@style.styled
-def five_number_figure(summary: pd.DataFrame, *, quantity: str = "Learning rate") -> Figure:
-    """One box a group, from `five_numbers`; the whiskers reach the extremes."""
-    figure = style.new_figure(0.7 + 0.35 * len(summary), width=4.5)
-    ax = figure.subplots()
-    for row, (group, colour) in enumerate(style.colours(summary.index, style.SUBGROUPS).items()):
-        lowest, q1, median, q3, highest = summary.loc[group, ["min", "q1", "median", "q3", "max"]]
-        ax.hlines(row, lowest, highest, color=colour)
-        ax.barh(row, q3 - q1, 0.5, q1, color=colour)
-        ax.vlines(median, row - 0.25, row + 0.25, color="white")
-    ax.set_yticks(
-        range(len(summary)), [f"{style.label(group)} (n = {n})" for group, n in summary["n"].items()]
-    )
-    ax.set(xlabel=quantity, ylim=(len(summary) - 0.4, -0.6))
-    return figure
