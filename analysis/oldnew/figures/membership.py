@@ -11,7 +11,6 @@ from oldnew.figures import style
 from oldnew.results.membership import CERTAIN
 
 MEMBERSHIP = "Probability of subgroup 1"
-DASHES = ("-", "--", ":", "-.")
 
 
 @style.styled
@@ -64,7 +63,7 @@ def covariate_figure(assigned: pd.DataFrame, covariate: pd.Series, *, label: str
 
 def _draw_distributions(ax: Axes, assigned: pd.DataFrame) -> None:
     studies = assigned["study"].unique()
-    colours, dashes = style.colours(studies, style.STUDIES), style.colours(studies, DASHES)
+    colours, dashes = style.colours(studies, style.STUDIES), style.colours(studies, style.DASHES)
     ax.axvspan(1 - CERTAIN, CERTAIN, color=style.LIGHT, alpha=0.5, lw=0)
     lines, names = [], []
     for study, people in assigned.groupby("study", sort=False):

@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 from scipy.stats import gaussian_kde
 
 from oldnew.figures import style
-from oldnew.figures.membership import DASHES
 from oldnew.figures.recognition import RECOGNITION_HEIGHT, draw_recognition
 from oldnew.models.scales import Scale
 from oldnew.results.estimates import SHARE_ROPE
@@ -42,9 +41,7 @@ def profiles_figure(summary: pd.DataFrame, shares: xr.DataArray, scale: Scale, *
         for panel, line in zip(panels, lines, strict=True)
     ]
     for same_quantity in np.hstack(axes):
-        limits = np.array([ax.get_ylim() for ax in same_quantity])
-        for ax in same_quantity:
-            ax.set_ylim(limits.min(), limits.max())
+        style.same_ylim(same_quantity)
     colours = style.colours(groups, style.SUBGROUPS)
 
     density, key = inset.subplots(1, 2, width_ratios=[1.1, 1])
@@ -78,7 +75,7 @@ def _draw_shares(ax: Axes, shares: xr.DataArray, colours: list[str]) -> None:
     ax.text(
         sum(SHARE_ROPE) / 2, 0.92, "ROPE", transform=ax.get_xaxis_transform(), ha="center", va="top", size=7
     )
-    dashes = style.colours(range(len(colours)), DASHES)
+    dashes = style.colours(range(len(colours)), style.DASHES)
     for index, colour in enumerate(colours):
         kernel = gaussian_kde(shares.isel(subgroup=index).to_numpy().ravel())
         # Reflected at both ends, where a share cannot spill over.

@@ -15,7 +15,6 @@ TITLES = {
     INDIVIDUALS: "Correlation of individuals'\nestimates with the truth",
     RIGHT: "Subgroup test is right",
 }
-LINES = ("-", "--", ":", "-.")
 
 
 @style.styled
@@ -25,7 +24,7 @@ def power_figure(table: pd.DataFrame, measures: Sequence[str] = tuple(TITLES)) -
     shown = table[table["measure"].isin(measures)].fillna({"quantity": ""})
     quantities = [name for name in shown["quantity"].unique() if name]
     colours, markers = style.colours(quantities, style.STUDIES), style.colours(quantities, style.MARKERS)
-    lines = style.colours(sorted(shown["trials"].unique()), LINES)
+    lines = style.colours(sorted(shown["trials"].unique()), style.DASHES)
     figure = style.new_figure(3.0)
     axes = figure.subplots(1, len(measures), sharey=True, squeeze=False)[0]
     for ax, measure in zip(axes, measures, strict=True):

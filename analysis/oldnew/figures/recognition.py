@@ -33,9 +33,7 @@ def recognition_figure(summary: pd.DataFrame, scale: Scale, *, groups: Sequence[
         [draw_recognition(panel, summary, scale, groups=row) for panel, row in zip(panels, rows, strict=True)]
     )
     for same_quantity in axes:
-        limits = np.array([ax.get_ylim() for ax in same_quantity])
-        for ax in same_quantity:
-            ax.set_ylim(limits.min(), limits.max())
+        style.same_ylim(same_quantity)
     return figure
 
 

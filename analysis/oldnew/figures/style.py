@@ -24,6 +24,7 @@ STUDIES = ("#332288", "#44AA99", "#DDAA33", "#AA4499", "#117733", "#88CCEE", "#8
 SUBGROUPS = ("#762A83", "#5AAE61", "#DDAA33", "#555555", "#C2A5CF", "#00441B")
 MODELS = ("#222222", "#44AA99", "#CC6677", "#DDAA33", "#332288")
 MARKERS = ("o", "D", "s", "^", "v", "P", "X")
+DASHES = ("-", "--", ":", "-.")
 DIVERGING, SEQUENTIAL = "BrBG_r", "cividis"
 
 RC: dict[Any, Any] = {
@@ -132,6 +133,13 @@ def panel_letter(panel: Axes | SubFigure, letter: str) -> None:
         panel.set_title(letter, loc="left", fontsize=11, fontweight="bold")
     else:
         panel.text(0.005, 0.995, letter, fontsize=11, fontweight="bold", va="top")
+
+
+def same_ylim(axes: Sequence[Axes]) -> None:
+    """Widen the vertical limits of axes in different subfigures until they agree."""
+    limits = [limit for ax in axes for limit in ax.get_ylim()]
+    for ax in axes:
+        ax.set_ylim(min(limits), max(limits))
 
 
 def log_ticks(axis: Axis, ticks: Sequence[float]) -> None:
