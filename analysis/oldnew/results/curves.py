@@ -1,6 +1,5 @@
 """The Gaussian process's curves: how each memory weight changes along a covariate."""
 
-import arviz as az
 import numpy as np
 import pandas as pd
 import xarray as xr
@@ -8,7 +7,7 @@ import xarray as xr
 from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
 from oldnew.models.basis import Basis
-from oldnew.results.estimates import DRAW, INTERVAL, estimate
+from oldnew.results.estimates import DRAW, estimate, mean_and_hdi
 from oldnew.results.profiles import OVERALL, group_weights
 
 PLACES = {"low": 0.05, "middle": 0.5, "high": 0.95}
@@ -41,11 +40,7 @@ def curves(fit: Fit, along: str | None = None, *, points: int = 80) -> pd.DataFr
     chosen = _covariate(fit, along)
     grid = np.linspace(chosen.min(), chosen.max(), points)
     draws = curve_draws(fit, points_along(fit, along, pd.Series(grid, grid))).rename(point="x")
-    bounds = az.hdi(draws.to_dataset(name="curve"), INTERVAL)["curve"]
-    columns = {
-        "mean": draws.mean(DRAW),
-        "lower": bounds.sel(hdi="lower", drop=True),
-        "upper": bounds.sel(hdi="higher", drop=True),
+    columns = mean_and_hdi(draws) | {
         "pr_rope": (abs(draws) <= fit.model.scale.rope).mean(DRAW).where(draws["weight"] != "memory"),
     }
     return xr.Dataset(columns).to_dataframe(["weight", "x"]).reset_index()

@@ -6,9 +6,12 @@ import pandas as pd
 import xarray as xr
 
 INTERVAL = 0.89
+TAILS = ((1 - INTERVAL) / 2, (1 + INTERVAL) / 2)
 DRAW = ("chain", "draw")
 CORRELATION_ROPE = (-0.1, 0.1)
 SHARE_ROPE = (0.0, 0.2)
+LOCATIONS = ["mean", "lower", "upper", "q_lower", "q_upper"]
+COLUMNS = [*LOCATIONS, "sd", "pr_rope", "mcse", "ess", "r_hat"]
 
 
 def estimate(
@@ -44,8 +47,14 @@ def estimate(
     return table.set_index(labels).reset_index()
 
 
-LOCATIONS = ["mean", "lower", "upper", "q_lower", "q_upper"]
-COLUMNS = [*LOCATIONS, "sd", "pr_rope", "mcse", "ess", "r_hat"]
+def mean_and_hdi(draws: xr.DataArray) -> dict[str, xr.DataArray]:
+    """Only the `mean`, `lower` and `upper` of `estimate`, which is far quicker for many elements."""
+    bounds = az.hdi(draws.to_dataset(name="draws"), INTERVAL)["draws"]
+    return {
+        "mean": draws.mean(DRAW),
+        "lower": bounds.isel(hdi=0, drop=True),
+        "upper": bounds.isel(hdi=1, drop=True),
+    }
 
 
 def _estimate(chains: np.ndarray, rope: tuple[float, float] | None) -> list[float]:
@@ -53,7 +62,7 @@ def _estimate(chains: np.ndarray, rope: tuple[float, float] | None) -> list[floa
     location = [
         draws.mean(),
         *az.hdi(draws, INTERVAL),
-        *np.quantile(draws, [(1 - INTERVAL) / 2, (1 + INTERVAL) / 2]),
+        *np.quantile(draws, TAILS),
     ]
     in_rope = np.nan if rope is None else ((rope[0] <= draws) & (draws <= rope[1])).mean()
     varies = np.ptp(draws) > 1e-12

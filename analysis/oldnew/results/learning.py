@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from oldnew.models.learning import Missed, expectations, scored_answers
-
-INTERVAL = 0.89
+from oldnew.results.estimates import TAILS
 
 
 def trajectories(expectancy: pd.DataFrame, rates: pd.Series, *, missed: Missed = "omit") -> pd.DataFrame:
@@ -80,5 +79,4 @@ def _compare(answers: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 def _central_shares(probabilities: pd.Series) -> np.ndarray:
     """Exact quantiles of the share of successes among independent trials."""
     distribution = reduce(np.convolve, np.column_stack([1 - probabilities, probabilities]))
-    tails = [(1 - INTERVAL) / 2, (1 + INTERVAL) / 2]
-    return np.searchsorted(np.cumsum(distribution), tails) / len(probabilities)
+    return np.searchsorted(np.cumsum(distribution), TAILS) / len(probabilities)

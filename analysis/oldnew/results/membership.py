@@ -12,7 +12,7 @@ from scipy.special import ndtr, softmax, xlog1py, xlogy
 from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
 from oldnew.models.parameters import pick
-from oldnew.results.estimates import DRAW, INTERVAL, estimate
+from oldnew.results.estimates import DRAW, TAILS, estimate
 from oldnew.results.mixture import checked_mixture
 from oldnew.results.profiles import subgroup_label
 
@@ -118,7 +118,7 @@ def study_distances(
         # A shuffle keeps its labels over all draws, as the real studies do.
         orders = [both, *(rng.permutation(both) for _ in range(shuffles))]
         means = np.array([_matched_distance(few[:, order], n, rng).mean() for order in orders])
-        lower, upper = np.quantile(means[1:], [(1 - INTERVAL) / 2, (1 + INTERVAL) / 2])
+        lower, upper = np.quantile(means[1:], TAILS)
         rows.append(
             {"first": names[0], "second": names[1], "n": n, **posterior, "shuffled": means[1:].mean()}
             | {"shuffled_lower": lower, "shuffled_upper": upper, "p": (means >= means[0]).mean()}

@@ -1,11 +1,10 @@
 """Each participant's estimates, and how reliably they tell participants apart."""
 
-import arviz as az
 import pandas as pd
 import xarray as xr
 
 from oldnew.inference.fit import Fit
-from oldnew.results.estimates import DRAW, INTERVAL
+from oldnew.results.estimates import DRAW, mean_and_hdi
 from oldnew.results.profiles import bias_cells, condition_effects, memory_cells, natural_scale
 
 CELL = ["phase", "condition"]
@@ -58,13 +57,7 @@ def participant_estimates(fit: Fit) -> pd.DataFrame:
     tables = []
     for quantity, draws in (levels | effects).items():
         shown = natural_scale(fit, draws) if quantity in levels else draws
-        bounds = az.hdi(shown.to_dataset(name="value"), INTERVAL)["value"]
-        columns = {
-            "mean": shown.mean(DRAW),
-            "lower": bounds.isel(hdi=0, drop=True),
-            "upper": bounds.isel(hdi=1, drop=True),
-            "reliability": reliability(draws, people["group"]),
-        }
+        columns = mean_and_hdi(shown) | {"reliability": reliability(draws, people["group"])}
         tables.append(xr.Dataset(columns).to_dataframe().reset_index().assign(quantity=quantity))
     table = people.reset_index().merge(pd.concat(tables), on="participant")
     return table.fillna(dict.fromkeys(CELL, ""))[PARTICIPANT_COLUMNS]

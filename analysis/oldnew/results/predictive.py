@@ -11,7 +11,7 @@ from oldnew.data.counts import Counts
 from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
 from oldnew.inference.prediction import posterior_predictive
-from oldnew.results.estimates import INTERVAL
+from oldnew.results.estimates import TAILS
 
 EVERYONE = ""
 Statistic = Literal["mean", "sd"]
@@ -129,7 +129,7 @@ def _summarise(rates: NDArray[np.float64], statistic: Statistic) -> NDArray[np.f
 def _compare(values: NDArray[np.float64]) -> pd.DataFrame:
     # Rounding lets equal rates tie, whatever the order in which they were summed.
     observed, predicted = values[0].round(12), values[1:].round(12)
-    lower, upper = np.quantile(predicted, [(1 - INTERVAL) / 2, (1 + INTERVAL) / 2], axis=0)
+    lower, upper = np.quantile(predicted, TAILS, axis=0)
     return pd.DataFrame(
         {
             "observed": observed,
