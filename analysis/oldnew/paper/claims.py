@@ -8,8 +8,8 @@ from oldnew.models.scales import LOG_ODDS
 from oldnew.paper.ledger import Ledger
 from oldnew.publish.prose import probability, with_interval
 from oldnew.results.decisions import Decision, decide
+from oldnew.results.notation import NO_BREAK
 
-NO_BREAK = "\u00a0"
 NO_MIXTURE = "The mixture did not converge on these data."
 
 # Whether the claim holds, and a sentence that is true either way.

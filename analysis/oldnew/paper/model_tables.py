@@ -7,7 +7,7 @@ import pandas as pd
 from oldnew.data.design import Design
 from oldnew.figures.style import label
 from oldnew.inference.fit import Fit
-from oldnew.paper.reproduction import PHASES
+from oldnew.paper.reproduction import PHASE_IDS
 from oldnew.publish.cells import Math
 from oldnew.publish.prose import number, with_interval
 from oldnew.results.convergence import diagnostics_table
@@ -26,9 +26,9 @@ SYMBOLS = {
 
 
 def contrast_table(design: Design) -> pd.DataFrame:
-    memory, short = slice(design.n_old_cells), {phase: key for key, phase in PHASES.items()}
+    memory = slice(design.n_old_cells)
     cells = [
-        label(f"{cell.condition} {short[str(cell.phase)]}") for cell in design.cells[memory].itertuples()
+        label(f"{cell.condition} {PHASE_IDS[str(cell.phase)]}") for cell in design.cells[memory].itertuples()
     ]
     weights = design.weights.index[memory].map(label).rename("Weight")
     table = pd.DataFrame(design.contrasts[memory, memory], weights, cells)

@@ -4,9 +4,8 @@ import pandas as pd
 
 from oldnew.data.counts import Counts
 from oldnew.paper.ledger import published
+from oldnew.paper.reproduction import PHASE_IDS
 from oldnew.results.classical import anova, mean_rates, paired_tests
-
-PHASE_IDS = {"pre-conditioning": "pre", "conditioning": "cond", "post-conditioning": "post"}
 
 
 def reported_and_recomputed(counts: Counts) -> pd.DataFrame:

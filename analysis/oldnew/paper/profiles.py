@@ -7,12 +7,12 @@ import pandas as pd
 from oldnew.inference.fit import Fit
 from oldnew.models.estimates import PAPER_DESIGN
 from oldnew.paper.ledger import published
+from oldnew.paper.reproduction import PHASES
 from oldnew.publish.prose import number, probability, with_interval
 from oldnew.results.mixture import overall_contrast, phase_contrasts
 from oldnew.results.profiles import subgroup_label
 from oldnew.results.summary import summarise
 
-PHASES = dict(zip(("pre", "cond", "post"), PAPER_DESIGN.phases, strict=True))
 CONDITIONS = dict(zip(("csminus", "csplus"), PAPER_DESIGN.conditions, strict=True))
 # The paper turns each contrast so that the phase which it finds the better comes first.
 PHASE_PAIRS = {1: (("cond", "pre"), ("cond", "post")), 2: (("pre", "cond"), ("cond", "post"))}

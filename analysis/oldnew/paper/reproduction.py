@@ -7,14 +7,17 @@ from itertools import combinations
 import pandas as pd
 
 from oldnew.inference.fit import Fit
+from oldnew.models.estimates import PAPER_DESIGN
+from oldnew.paper.claims import in_rope
 from oldnew.paper.ledger import Ledger, published
-from oldnew.publish.prose import listing, number, probability, with_interval
+from oldnew.publish.prose import listing, number, with_interval
 from oldnew.results.correlations import correlation_table
 from oldnew.results.decisions import Decision, decide
 from oldnew.results.estimates import CORRELATION_ROPE
 from oldnew.results.summary import summarise
 
-PHASES = {"pre": "pre-conditioning", "cond": "conditioning", "post": "post-conditioning"}
+PHASES = dict(zip(("pre", "cond", "post"), PAPER_DESIGN.phases, strict=True))
+PHASE_IDS = {phase: key for key, phase in PHASES.items()}
 WHEN = {"pre": "before", "cond": "during", "post": "after"}
 LINKS = {
     f"r.{first}_{second}": f"{WHEN[first]} and {WHEN[second]}" for first, second in combinations(WHEN, 2)
@@ -114,10 +117,8 @@ class Reproduction:
     def _numbers(self, name: str) -> str:
         row, is_correlation = self.estimates.loc[name], name.startswith("r.")
         effect = "odds ratio" if self.fit.model.scale.log_odds else "difference in d′"
-        share = probability(row["pr_rope"])
-        relation, share = (share[0], share[1:]) if share[0] in "<>" else ("=", share)
         measure = "r\xa0=" if is_correlation else effect
-        return f"({measure} {with_interval(row, bounded=is_correlation)}, Pr(ROPE)\xa0{relation}\xa0{share})"
+        return f"({measure} {with_interval(row, bounded=is_correlation)}, {in_rope(row)})"
 
 
 def _effect(name: str, decision: Decision) -> str:
