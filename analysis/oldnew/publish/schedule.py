@@ -1,13 +1,14 @@
 """Execute the chapters that are not in the cache, over all cores, each after those that it reads."""
 
 import json
-import os
 import sys
 import threading
 from collections.abc import Iterable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import asdict
 from pathlib import Path
+
+import joblib
 
 from oldnew.folders import replacing
 from oldnew.publish.book import Book, Chapter
@@ -26,8 +27,7 @@ def run_chapters(book: Book, how: Execution) -> tuple[dict[str, Outcome], list[s
     waiting = list(book.chapters)
     running: dict[Future[tuple[Outcome, bool]], Chapter] = {}
     stop = threading.Event()
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    pool = ThreadPoolExecutor(cores)
+    pool = ThreadPoolExecutor(joblib.cpu_count())
     try:
         while True:
             for chapter in [chapter for chapter in waiting if set(chapter.after) <= set(outcomes)]:
