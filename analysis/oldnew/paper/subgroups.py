@@ -47,7 +47,7 @@ def paper_criteria(edition: Edition) -> pd.DataFrame:
 def _paper_criteria(edition: Edition) -> pd.DataFrame:
     tasks = reproduction_tasks(edition)
     fitted = edition.run({source: tasks[name] for source, name in SOURCES.items()})
-    replicates = {}
+    replicates: dict[tuple[str, int, str], Task] = {}
     for position, (source, fit) in enumerate(fitted.items()):
         for number in range((100 if edition.depth == "paper" else 10) * fit.converged):
             rng = np.random.default_rng([edition.seed, position, number])

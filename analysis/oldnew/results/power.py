@@ -29,8 +29,6 @@ FOUND, SETTLED, CONVERGED, RIGHT = "effect found", "size settled", "converged", 
 COVERAGE, ERROR, INDIVIDUALS = "interval covers truth", "absolute error", "individuals recovered"
 RATES = (CONVERGED, FOUND, SETTLED, COVERAGE, RIGHT)
 
-Row = tuple[int, int, str, str, float]
-
 
 def simulate_grid(
     scenario: Scenario,
@@ -118,7 +116,7 @@ def _outcomes(scenario: Scenario, fit: Fit, own: NDArray[np.float64]) -> Iterato
             yield INDIVIDUALS, name, np.corrcoef(estimates, own[:, position])[0, 1]
 
 
-def _average(rows: list[Row]) -> pd.DataFrame:
+def _average(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
     outcomes = pd.DataFrame(rows, columns=[*GRID, "measure", "quantity", "value"])
     table = (
         outcomes.groupby([*GRID, "measure", "quantity"], sort=False)["value"]
