@@ -64,6 +64,7 @@ def card_of(ledger, *, simulated=False, published_data=True):
         (2, 2, 2.046, {"sd": 0.4, "mcse": 9}, "close"),
         (2, 2, 1.899, {"sd": 0.4, "mcse": 9}, "differs"),
         (2, 2, 2.04, {"sd": 0.1, "mcse": 0}, "differs"),
+        (0.64, 2, -0.04, {"mcse": 0.3}, "differs"),
         (2, 2, None, {}, "no data"),
     ],
 )

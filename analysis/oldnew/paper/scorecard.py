@@ -36,10 +36,11 @@ def verdict(
         return "no data"
     # Without the rounding, a gap of exactly half a printed unit would fall either way.
     gap = round(abs(value - printed), 12)
-    noise = 3 * (mcse or 0)
-    if gap <= round(0.5 * 10.0**-decimals + (noise if sd is None else min(noise, sd / 10)), 12):
+    close = 0.03 * abs(printed) if sd is None else sd / 4
+    noise = min(3 * (mcse or 0), close if sd is None else sd / 10)
+    if gap <= round(0.5 * 10.0**-decimals + noise, 12):
         return "reproduced"
-    return "close" if gap <= round(0.03 * abs(printed) if sd is None else sd / 4, 12) else "differs"
+    return "close" if gap <= round(close, 12) else "differs"
 
 
 def scorecard(records: Sequence[Record], *, simulated: bool, published_data: bool) -> pd.DataFrame:
@@ -75,6 +76,7 @@ def findings(records: Sequence[Record]) -> pd.DataFrame:
     outcomes = {True: "hold", False: "fail", None: "untested"}
     return table.drop(columns="holds").assign(
         outcome=[outcomes[record.value["holds"]] for record in records],
+        chapter=[record.title for record in records],
         computed_at=[record.target for record in records],
     )
 

@@ -123,7 +123,7 @@ def findings_table(claims: pd.DataFrame) -> pd.DataFrame:
             "The paper's finding": ordered["claim"],
             "What we found": ordered["sentence"],
             "Outcome": ordered["outcome"].map(OUTCOMES.__getitem__),
-            "Chapter": [Link(target.split("#")[0], target) for target in ordered["computed_at"]],
+            "Chapter": [Link(row.chapter, row.computed_at) for row in ordered.itertuples()],
         }
     )
 
