@@ -39,7 +39,7 @@ def draw_correlations(panel: Figure | SubFigure, correlations: pd.DataFrame) -> 
             ax.text(x + 0.5, y + 0.5, mean, fontsize=6.5, fontweight=weight, **look)
         else:
             ax.text(x + 0.5, y + 0.36, mean, fontsize=8, fontweight=weight, **look)
-            ax.text(x + 0.5, y + 0.68, f"{lower},\u2009{upper}", fontsize=6.5, **look)
+            ax.text(x + 0.5, y + 0.68, f"{lower},\u2009{upper}", fontsize=6, **look)
     for position, name in enumerate(names):
         ax.text(position + 0.08, position + 0.55, _wrapped(name), fontsize=7, va="center", in_layout=False)
     cell_width = (panel.bbox.width / panel.dpi - NAME_WIDTH - 0.1) / (len(names) - 1)

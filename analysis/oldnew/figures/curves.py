@@ -115,7 +115,7 @@ def _extent(curve: pd.DataFrame, scale: Scale) -> tuple[float, float]:
 def _title(design: Design, weight: str) -> str:
     kind, phase, condition = design.weights.loc[weight, ["kind", "phase", "condition"]]
     if kind == "mean":
-        return "Overall memory"
+        return "overall memory"
     if kind == "phase":
         return style.label(f"{phase}\nvs {design.phases[design.phases.index(phase) - 1]}")
     return style.label(f"{condition} vs {design.conditions[0]}\n{phase}".strip())

@@ -23,7 +23,7 @@ UNORDERED = "Means not ordered"
 FULL_COVARIANCE = "Full covariance"
 FULL_GP = "GP with mean and covariance"
 BOOTSTRAP = "Bootstrap over participants"
-MISSED_OMITTED = "Missed answers left out"
+MISSED_OMITTED = "Missed predictions left out"
 
 # With a full covariance the subgroups have little left to explain, and their chains may wander for hours.
 FULL_COVARIANCE_DRAWS = 1000

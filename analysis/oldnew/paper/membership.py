@@ -134,7 +134,9 @@ def study_distances_modest(distances: pd.DataFrame) -> Outcome:
     )
 
 
-@claim("Study 1 really differs from the others in membership, probably because of its procedure.")
+@claim(
+    "Study 1 stands apart in membership, probably for its procedure. (The paper offers no test; this one is ours.)"
+)
 def first_study_differs(distances: pd.DataFrame) -> Outcome:
     smallest = distances.loc[distances["first"] == "1", "p"].min()
     corrected = min(1, smallest * len(distances))

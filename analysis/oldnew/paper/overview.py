@@ -9,6 +9,8 @@ from oldnew.paper.scorecard import VERDICTS
 from oldnew.paper.scorecard_views import FAMILIES
 from oldnew.publish.page import Page
 from oldnew.publish.prose import listing, number
+from oldnew.results.populations import NORMAL
+from oldnew.results.subgroups import Evidence
 
 READINGS = {
     "two groups": "Two groups predicted new participants clearly better than any single population that we tried.",
@@ -17,6 +19,11 @@ READINGS = {
     "undecided": "No model of two groups predicted clearly better than one population, but the best of them could "
     "not be ruled out either. The profiles need not be two kinds of people: they may be the two ends of a continuum.",
 }
+
+
+def reading(evidence: Evidence) -> str:
+    """What the verdict on subgroups means, without its figures."""
+    return evidence.explanation if evidence.comparison.gain(NORMAL) is None else READINGS[evidence.verdict]
 
 
 def share_findings(page: Page) -> dict[str, Any]:
@@ -31,7 +38,7 @@ def share_findings(page: Page) -> dict[str, Any]:
     page.flag(uninformative=subgroups["uninformative"], graded=subgroups["graded"])
     text = {key: finding["sentence"] for key, finding in findings.items()} | {
         "verdict": subgroups["verdict"],
-        "reading": READINGS[subgroups["verdict"]] if subgroups["compared"] else subgroups["explanation"],
+        "reading": subgroups["reading"],
         "papers_groups": subgroups["papers_groups"],
         "n_null": subgroups["null"]["data_sets"],
         "null_clusters": subgroups["null"]["two_clusters"],
@@ -48,9 +55,9 @@ def reproduction_sentence(card: pd.DataFrame, findings: dict[str, int]) -> str:
     families = card.query("verdict == 'differs'").index.str.split(".").str[0].value_counts()
     where = listing(f"{count} under “{FAMILIES[name]}”" for name, count in families.items())
     return (
-        f"Of the paper's {len(card) - counts['no data']} numbers that these data allow us to recompute, "
+        f"Of the {len(card) - counts['no data']} published numbers that these data allow us to recompute, "
         f"{counts['reproduced']} are reproduced, {counts['close']} are close and {counts['differs']} differ"
-        f"{f' ({where})' if len(families) else ''}. Of its {findings['hold'] + findings['fail']} verbal findings "
+        f"{f' ({where})' if len(families) else ''}. Of the paper's {findings['hold'] + findings['fail']} verbal findings "
         f"that we could test, {findings['hold']} hold."
     )
 
@@ -63,8 +70,9 @@ def papers_groups(criteria: pd.DataFrame) -> str:
     as_low = (criteria["gain"] <= gain).groupby(criteria["source"]).sum()
     scored = criteria.groupby("source")["gain"].count()
     return (
-        f"In the data, the paper's two groups predicted new participants {'better' if gain > 0 else 'worse'} than "
-        f"one population (difference in ELPD {number(gain, 1, signed=True)}). They did as badly or worse in "
+        f"In the data, the paper's two groups scored {'higher' if gain > 0 else 'lower'} for new participants than "
+        f"one population did (by {number(abs(gain), 1)} in log predictive density, standard error "
+        f"{number(criteria['gain_se'].iloc[0], 1)}). They scored at least that poorly in "
         f"{as_low['two groups']} of {scored['two groups']} data sets simulated from those groups, and in "
         f"{as_low['one population']} of {scored['one population']} simulated from one population."
     )

@@ -1,4 +1,4 @@
-"""The committed results of a paper-depth run: `update` them from a build, or `check` a build against them."""
+"""The committed results of a run on the published data: `update` them from a build, or `check` a build against them."""
 
 import json
 import shutil
@@ -71,8 +71,8 @@ def check() -> None:
 def update() -> None:
     """Commit-ready copies of the last build's scorecard and main figure, and its findings in the README."""
     run = headlines()
-    if run["depth"] != "paper" or not run["published"]:
-        sys.exit("Error: the committed results come from `make book DEPTH=paper` on the published data.")
+    if run["depth"] == "draft" or not run["published"]:
+        sys.exit("Error: the committed results come from the published data, at standard or paper depth.")
     REFERENCE.mkdir(exist_ok=True)
     shutil.copy(RESULTS / "scorecard.csv", REFERENCE)
     shutil.copy(RESULTS / "figures" / FIGURE, REFERENCE)

@@ -13,12 +13,14 @@ from oldnew.paper.edition import Edition
 from oldnew.paper.fits import reproduction_tasks
 from oldnew.results.estimates import SHARE_ROPE
 from oldnew.results.populations import FULL, candidates
-from oldnew.results.subgroups import Evidence, judge_subgroups, replicate_gain, replicate_sampling
+from oldnew.results.scores import difference, leave_one_out
+from oldnew.results.subgroups import Evidence, judge_subgroups, replicate_sampling
 
 SOURCES = {"one population": "2ht", "two groups": "mixture"}
 REAL = "the data"
 # The paper rounds its ROPE share to .00; this much would still have read as clear evidence.
 SHARE_CRITERION = 0.02
+CRITERIA = ("gain", "gain_se", "clusters", "share", "pr_rope", "proactive_1", "proactive_2")
 
 
 def paper_evidence(edition: Edition) -> Evidence:
@@ -59,10 +61,7 @@ def _paper_criteria(edition: Edition) -> pd.DataFrame:
     rows = [_criteria(REAL, *fitted.values(), seed=edition.seed)]
     for ((source, *_), single), (_, mixture) in zip(fits, fits, strict=True):
         rows.append(_criteria(source, single, mixture, seed=edition.seed))
-    return pd.DataFrame(
-        rows,
-        columns=["source", "converged", "gain", "clusters", "share", "pr_rope", "proactive_1", "proactive_2"],
-    )
+    return pd.DataFrame(rows, columns=["source", "converged", *CRITERIA])
 
 
 def criteria_table(criteria: pd.DataFrame) -> pd.DataFrame:
@@ -92,8 +91,10 @@ def _criteria(source: str, single: Fit, mixture: Fit, *, seed: int) -> dict[str,
     share = mixture.posterior["share"].sel(subgroup=1).to_numpy()
     last_effect = single.counts.design.n_old_cells - 1
     proactive = np.exp(mixture.posterior["mean"].to_numpy()[..., last_effect].mean(axis=(0, 1)))
+    gain = difference(*(leave_one_out(fit)["elpd"] for fit in (mixture, single)))
     return row | {
-        "gain": replicate_gain(mixture, single),
+        "gain": gain.elpd,
+        "gain_se": gain.se,
         "clusters": cluster_participants(mean_memory_weights(single), seed=seed, n_epochs=250).n_clusters,
         "share": share.mean(),
         "pr_rope": (share < SHARE_ROPE[1]).mean(),
