@@ -7,9 +7,10 @@ from typing import Any, TextIO
 import pandas as pd
 
 from oldnew.data.counts import Counts
+from oldnew.folders import replacing
 
 _FORMULA = re.compile(r"\s*'*[=+\-@]")
-_HARMLESS = re.compile(r"[+-](\d+\.?\d*|\.\d+)?")
+_HARMLESS = re.compile(r"[+-](\d+\.?\d*|\.\d+)?|[+-]\d+\.?\d*e[+-]?\d+")
 
 
 def count_table(counts: Counts) -> pd.DataFrame:
@@ -45,19 +46,19 @@ def write_csv(
     '=1+1
     -1
     """
-    safe = (table.reset_index() if index else table).rename(columns=_guard)
+    safe = (table.reset_index() if index else table).rename(columns=guard_formula)
     for position, dtype in enumerate(safe.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype):
-            safe.isetitem(position, safe.iloc[:, position].map(_guard))
+            safe.isetitem(position, safe.iloc[:, position].map(guard_formula))
     text = safe.to_csv(index=False, lineterminator="\n", **options)
     if isinstance(target, str | Path):
-        partial = Path(target).with_name(f".{Path(target).name}.partial")
-        partial.write_bytes(text.encode())
-        partial.replace(target)
+        with replacing(Path(target)) as draft:
+            draft.write_bytes(text.encode())
     else:
         target.write(text)
 
 
-def _guard(value: Any) -> Any:
+def guard_formula(value: Any) -> Any:
+    """Text that a spreadsheet would run gets an apostrophe before it."""
     runs = isinstance(value, str) and _FORMULA.match(value) and not _HARMLESS.fullmatch(value)
     return f"'{value}" if runs else value

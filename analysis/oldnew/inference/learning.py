@@ -19,7 +19,7 @@ from scipy.optimize import Bounds, minimize, minimize_scalar
 from scipy.special import expit
 
 from oldnew.errors import NotConvergedError
-from oldnew.models.backend import to_jax
+from oldnew.models.backend import to_jax, uncached
 from oldnew.models.learning import Missed, learning_model
 
 Point = NDArray[np.float64]
@@ -109,15 +109,9 @@ def _compile(model: pm.Model) -> Loss:
     def learning_loss(point: Point) -> Any:
         return -log_density(point[0], point[1], point[2:])[0]
 
-    # The answers are constants of this program, so it must stay out of JAX's cache on disk.
-    threshold = "jax_persistent_cache_min_compile_time_secs"
-    usual = jax.config.values[threshold]
-    jax.config.update(threshold, np.inf)
-    try:
+    with uncached():
         point = np.zeros(2 + len(model.coords["participant"]))
         return jax.jit(jax.value_and_grad(learning_loss)).lower(point).compile()
-    finally:
-        jax.config.update(threshold, usual)
 
 
 def _search(loss: Loss, start: Point, sd_range: tuple[float, float], max_steps: int) -> Point:

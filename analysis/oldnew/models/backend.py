@@ -2,7 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 # Chains and fits are what run in parallel. XLA's own thread pool would only add overhead to such small arrays.
@@ -17,11 +18,13 @@ from pytensor.tensor import TensorVariable as Tensor
 
 from oldnew.folders import cache_folder
 
+WORTH_CACHING = 0.05  # seconds of compiling
+
 jax.config.update("jax_enable_x64", True)
 jax.config.update("jax_platforms", "cpu")
 jax.config.update("jax_cpu_enable_async_dispatch", False)
 jax.config.update("jax_compilation_cache_dir", str(cache_folder() / "compiled"))
-jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.05)
+jax.config.update("jax_persistent_cache_min_compile_time_secs", WORTH_CACHING)
 
 
 def to_jax(inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> Callable[..., Any]:
@@ -33,3 +36,13 @@ def to_jax(inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> Callable[...,
         # The priors' arguments were checked when they were read.
         warnings.filterwarnings("ignore", "Skipping .* as JAX tracing would remove it")
         return jax_funcify(graph)
+
+
+@contextmanager
+def uncached() -> Iterator[None]:
+    """For a program that holds data as constants, which must stay out of JAX's cache on disk."""
+    jax.config.update("jax_persistent_cache_min_compile_time_secs", float("inf"))
+    try:
+        yield
+    finally:
+        jax.config.update("jax_persistent_cache_min_compile_time_secs", WORTH_CACHING)

@@ -1,7 +1,6 @@
 """NUTS for a probit mixed model from Bambi, run until it converges or reaches the cap."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
@@ -17,6 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from oldnew.inference.task import Sampling
 from oldnew.inference.verdict import Diagnostics
+from oldnew.models.backend import uncached
 from oldnew.paper.mixed_pilot import standardise
 
 # The pilot has found the scales, so warm-up is short and tunes only the step size.
@@ -26,7 +26,7 @@ ACCEPTANCE, DAMPING, MAX_DOUBLINGS = 0.7, 0.25, 5
 
 def sample_mixed_model(model: Any, sampling: Sampling) -> tuple[xr.DataArray, Diagnostics]:
     """Draws of the fixed effects and SDs, by `term`, from chains with independent starts and tuning."""
-    with threadpool_limits(1), _uncached():
+    with threadpool_limits(1), uncached():
         pilot, density, labels = standardise(model)
         advance = _compile(pilot, density)
         chains = [
@@ -89,15 +89,3 @@ def _diagnose(draws: xr.DataArray, diverging: np.ndarray) -> Diagnostics:
         divergences=int(diverging.sum()),
         slowest=str(bulk.idxmin().item()),
     )
-
-
-@contextmanager
-def _uncached() -> Iterator[None]:
-    """The answers are constants of the compiled program, so it must stay out of JAX's cache on disk."""
-    threshold = "jax_persistent_cache_min_compile_time_secs"
-    usual = jax.config.values[threshold]
-    jax.config.update(threshold, np.inf)
-    try:
-        yield
-    finally:
-        jax.config.update(threshold, usual)

@@ -8,9 +8,10 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from oldnew.data.write import guard_formula
+
 MISSING = "–"
 NUMBER_LIKE = re.compile(r"[\d\s.,%×e<>≤≥±+−–\-/\[\]()]+")
-NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -85,10 +86,7 @@ def as_csv(frame: pd.DataFrame) -> str:
 
 
 def inert(value: Any) -> Any:
-    text = value.text if isinstance(value, Math | Link | Mark) else value
-    if isinstance(text, str) and text.lstrip().startswith(tuple("=+-@")) and not NUMBER.fullmatch(text):
-        return f"'{text}"
-    return text
+    return guard_formula(value.text if isinstance(value, Math | Link | Mark) else value)
 
 
 def with_named_index(frame: pd.DataFrame) -> pd.DataFrame:
