@@ -11,7 +11,7 @@ from oldnew.data.tally import make_participants
 from oldnew.errors import InputError
 
 MAX_PARTICIPANTS = 20_000
-MAX_TRIALS = 10_000
+MAX_TRIALS, MAX_NEW_TRIALS = 10_000, 1_000_000
 
 
 def plan_counts(
@@ -37,8 +37,10 @@ def plan_counts(
     new_trials = trials * design.n_old_cells // len(design.pools) if new_trials is None else new_trials
     if sizes.min() < 1 or sizes.sum() > MAX_PARTICIPANTS:
         raise InputError(f"Plan for 1 to {MAX_PARTICIPANTS:,} participants, not {sizes.sum():,}.")
-    if min(trials, new_trials) < 1 or trials > MAX_TRIALS:
-        raise InputError(f"Plan for 1 to {MAX_TRIALS:,} trials a cell.")
+    if min(trials, new_trials) < 1 or trials > MAX_TRIALS or new_trials > MAX_NEW_TRIALS:
+        raise InputError(
+            f"Plan for 1 to {MAX_TRIALS:,} old items a cell, and 1 to {MAX_NEW_TRIALS:,} new ones."
+        )
     people = [
         (str(study) if len(sizes) > 1 else "", str(name), "")
         for study, size in enumerate(sizes, 1)

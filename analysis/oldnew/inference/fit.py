@@ -112,11 +112,12 @@ class Fit:
                 attributes = dict(tree.attrs)
                 groups = {name: node.to_dataset().load() for name, node in tree.children.items()}
             settings, stored_format = json.loads(attributes["oldnew"]), attributes["oldnew_format"]
+            data = [groups.pop(name) for name in DATA_GROUPS] if stored_format <= FORMAT_VERSION else []
         except (OSError, KeyError, ValueError) as error:
             raise InputError(f"{path} is not a whole fit saved by oldnew ({error}).") from None
         if stored_format > FORMAT_VERSION:
             raise InputError(f"{path} was saved by a later release of oldnew. Upgrade to open it.")
-        task = _task(settings, *(groups.pop(name) for name in DATA_GROUPS))
+        task = _task(settings, *data)
         return cls(task, Diagnostics(**settings["diagnostics"]), groups, settings["versions"])
 
     def __repr__(self) -> str:
