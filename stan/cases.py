@@ -25,7 +25,7 @@ MEMORY, BIAS = slice(6), slice(6, 8)
 
 def paper_model(name: str) -> Model:
     if name in ("mixture", "gp"):
-        return Model.preset("paper", population=name)
+        return Model.preset("paper", population="gp" if name == "gp" else "mixture")
     return Model.preset("paper", likelihood=name)
 
 

@@ -69,7 +69,9 @@ class Design:
         ]
         rows += [("bias", "bias", "mean", "", "")]
         rows += [(f"bias: {pool} vs {reference}", "bias", "condition", "", pool) for pool in self.pools[1:]]
-        return pd.DataFrame(rows, columns=["weight", "part", "kind", "phase", "condition"]).set_index("weight")
+        return pd.DataFrame(rows, columns=["weight", "part", "kind", "phase", "condition"]).set_index(
+            "weight"
+        )
 
     @cached_property
     def contrasts(self) -> NDArray[np.float64]:
@@ -79,7 +81,7 @@ class Design:
     @cached_property
     def matrix(self) -> NDArray[np.float64]:
         """The design matrix, (cell, weight)."""
-        return np.linalg.inv(self.contrasts)
+        return np.linalg.inv(self.contrasts).astype(np.float64)
 
 
 def _contrasts(n_phases: int, n_conditions: int) -> NDArray[np.float64]:

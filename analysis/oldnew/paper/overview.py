@@ -57,8 +57,9 @@ def reproduction_sentence(card: pd.DataFrame, findings: dict[str, int]) -> str:
     return (
         f"Of the {len(card) - counts['no data']} published numbers that these data allow us to recompute, "
         f"{counts['reproduced']} are reproduced, {counts['close']} are close and {counts['differs']} differ"
-        f"{f' ({where})' if len(families) else ''}. Of the paper's {findings['hold'] + findings['fail']} verbal findings "
-        f"that we could test, {findings['hold']} hold."
+        f"{f' ({where})' if len(families) else ''}. "
+        f"Of the paper's {findings['hold'] + findings['fail']} verbal findings that we could test, "
+        f"{findings['hold']} hold."
     )
 
 

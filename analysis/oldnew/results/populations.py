@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
@@ -23,7 +24,7 @@ MOST_UNRELIABLE = 0.1
 def candidates(
     likelihood: str = "2ht", preset: Preset = "default", priors: dict[str, str] | None = None
 ) -> dict[str, Model]:
-    settings = {
+    settings: dict[str, dict[str, Any]] = {
         NORMAL: {"population": "normal"},
         UNIMODAL: {"population": "unimodal"},
         DIAGONAL: {"population": "mixture"},
@@ -32,7 +33,7 @@ def candidates(
     return {
         name: Model.preset(preset, likelihood=likelihood, priors=priors, **chosen)
         for name, chosen in settings.items()
-    }  # type: ignore[arg-type]
+    }
 
 
 @dataclass(frozen=True, eq=False)
