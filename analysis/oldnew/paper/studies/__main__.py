@@ -1,7 +1,6 @@
 """What `make studies` runs. Finished fits are kept, so an interrupted run resumes."""
 
 import sys
-import time
 from dataclasses import replace
 from importlib import import_module
 
@@ -30,9 +29,9 @@ def main(names: tuple[str, ...], data: str | None, scheduler: str | None, worker
             edition = open_edition((data or None) if name in ON_REAL_DATA else "simulated")
             if name in ON_REAL_DATA and not edition.source.published:
                 sys.exit(f"Error: the study {name!r} needs the published data. Give DATA=<folder>.")
-            version, started = commit(ROOT), time.monotonic()
+            version = commit(ROOT)
             table = import_module(f"{__package__}.{name}").run(replace(edition, runner=runner))
-            save_summary(name, table, commit=version, seconds=time.monotonic() - started)
+            save_summary(name, table, commit=version)
     except OldnewError as error:
         sys.exit(f"Error: {error}")
 

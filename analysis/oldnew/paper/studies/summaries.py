@@ -18,7 +18,6 @@ class Summary(NamedTuple):
     commit: str
     command: str
     date: str
-    minutes: float
 
     @property
     def stamp(self) -> str:
@@ -26,12 +25,11 @@ class Summary(NamedTuple):
         return f"Not recomputed by this build: from “{self.command}” at commit {self.commit}, {self.date}."
 
 
-def save_summary(name: str, table: pd.DataFrame, *, commit: str, seconds: float) -> None:
+def save_summary(name: str, table: pd.DataFrame, *, commit: str) -> None:
     stamp = {
         "commit": commit,
         "command": f"make studies ONLY={name}",
         "date": str(date.today()),
-        "minutes": round(seconds / 60, 1),
     }
     with replacing(FOLDER / f"{name}.json") as draft:
         draft.write_text(json.dumps(stamp, indent=2) + "\n")
