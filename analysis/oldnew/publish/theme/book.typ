@@ -19,10 +19,10 @@
 
 #let on-opening-page() = here().page() in query(selector.or(<part>, <start>)).map(it => it.location().page())
 
-// Chapters run on, as a paper's sections do; a part starts a page.
+// Each chapter starts a page, so that no float lands under the next one's title.
 #let chapter(part, opens-part, body) = {
+  if not one-page { pagebreak(weak: true) }
   if opens-part {
-    pagebreak(weak: true)
     [#metadata(part) <part>]
     block(below: 0pt, sticky: true, capitals(part, fill: accent))
     v(11pt, weak: true)
