@@ -29,6 +29,7 @@ parts:
     chapters:
       - file: book/beyond/subgroups
       - file: book/beyond/choices
+      - file: book/beyond/mixed-model
       - file: book/beyond/calibration
       - file: book/beyond/planning
   - caption: Appendix
