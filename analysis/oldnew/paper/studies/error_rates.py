@@ -23,8 +23,8 @@ from oldnew.results.subgroups import Evidence, judge_each
 DATA_SETS = 20
 CLEAR_SEPARATION = 3
 GUESSERS = 0.05
-# For these, neither `one population` nor `undecided` is an error, so the costly step between them is left out.
-FIRST_STEP_ONLY = ("one skewed population", "one flat population")
+# For these the question is only whether two groups are reported, so the costly second step is left out.
+FIRST_STEP_ONLY = ("one skewed population", "one flat population", "5% pure guessers")
 
 Weights = NDArray[np.float64]
 
