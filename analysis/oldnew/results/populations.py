@@ -83,11 +83,6 @@ class Comparison:
     def two_groups(self) -> bool:
         return self.beats(NORMAL) and self.beats(UNIMODAL)
 
-    @property
-    def rival(self) -> str:
-        """The simplest single population that the mixture does not beat."""
-        return UNIMODAL if self.beats(NORMAL) else NORMAL
-
     def table(self) -> pd.DataFrame:
         """Each model's ELPD, and its difference from the normal population's. Empty where it has no score."""
         rows = []

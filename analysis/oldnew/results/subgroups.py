@@ -2,7 +2,8 @@
 
 The verdict is `two groups` only if a mixture converges and predicts left-out participants better, by more than
 two standard errors, than both a normal population and a single-peaked one that may be skewed or flat. It is
-`one population` only if it does not, and data simulated from that mixture would have scored clearly better.
+`one population` only if it does not even beat the normal one, and data simulated from it would have scored
+clearly better.
 """
 
 import json
@@ -122,11 +123,11 @@ class Evidence:
         outcomes = [f"{len(gains) - len(fitted)} did not converge"] * (len(fitted) < len(gains))
         if fitted:
             span = " to ".join(dict.fromkeys(map(_signed, (fitted[0], fitted[-1]))))
-            outcomes.append(f"{len(fitted)} gave it a difference of {span} from {self.comparison.rival}")
+            outcomes.append(f"{len(fitted)} gave it a difference of {span} from {NORMAL}")
         return f"Of {len(gains)} data sets simulated from that model, {' and '.join(outcomes)}."
 
     def _groups_would_have_shown(self) -> bool:
-        observed = self.comparison.gain(self.comparison.rival)
+        observed = self.comparison.gain(NORMAL)
         return (
             observed is not None
             and len(self.simulated) >= sum(ROUNDS)
@@ -204,8 +205,9 @@ def replicate_sampling(seed: int) -> Sampling:
 
 def _needs_replicates(evidence: Evidence) -> bool:
     comparison = evidence.comparison
-    observed = comparison.gain(comparison.rival)
-    if observed is None or comparison.two_groups:
+    observed = comparison.gain(NORMAL)
+    # Where groups beat the normal population, the fitted ones may only stand in for groups of another form.
+    if observed is None or comparison.beats(NORMAL):
         return False
     gains = np.array(evidence.simulated)
     return not (gains <= observed.elpd).any() and np.isnan(gains).sum() < 2
@@ -213,7 +215,7 @@ def _needs_replicates(evidence: Evidence) -> bool:
 
 def _replicate_tasks(evidence: Evidence, size: int) -> list[Task]:
     fits, done = evidence.comparison.fits, len(evidence.simulated)
-    mixture, single = fits[str(evidence.comparison.mixture)], fits[evidence.comparison.rival]
+    mixture, single = fits[str(evidence.comparison.mixture)], fits[NORMAL]
     tasks = []
     for number in range(done, done + size):
         rng = np.random.default_rng([mixture.task.sampling.seed, number])
