@@ -12,6 +12,10 @@ from oldnew.inference.task import DEPTHS
 from oldnew.inference.workers import executor
 from oldnew.paper.edition import ROOT, Edition, open_edition
 from oldnew.publish.build import build
+from oldnew.publish.provenance import digest
+
+# Chapters read these too, so a change in them must run the chapters again.
+COMMITTED = (ROOT / "data" / "published.csv", *ROOT.glob("data/studies/*"))
 
 SIMULATED = (
     "Simulated edition. Every number here comes from data simulated from one population, "
@@ -64,7 +68,7 @@ def main(data: str | None, depth: str, seed: int) -> None:
             ROOT / "_build" / ("simulated" if source.simulated else ""),
             parameters={"data": source.folder or "simulated", "depth": depth, "seed": seed},
             seconds_before=edition.remember("prepared", lambda: prepare(edition)),
-            inputs=edition.key(),
+            inputs=digest(edition.key(), [path.read_text("utf-8") for path in sorted(COMMITTED)]),
             stamp="simulated" if source.simulated else None,
             banner=SIMULATED if source.simulated else None if source.published else OTHER_DATA,
             facts={"data_digest": source.digest},
