@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import nutpie
 
-from oldnew.inference.compiled import CHUNK, compile_model
+from oldnew.inference.compiled import compile_model
 from oldnew.inference.fitting import prepare
 from oldnew.inference.sampler import Run, run_chains
 from oldnew.inference.task import Task
+from oldnew.inference.transitions import CHUNK
 from oldnew.models.layout import Arrays
 from oldnew.models.parameters import DIMENSIONS
 from oldnew.models.textbook import build_textbook

@@ -9,11 +9,11 @@ from typing import Any
 import jax
 import numpy as np
 from blackjax.adaptation.step_size import DualAveragingAdaptationState as Tuning
-from blackjax.mcmc.hmc import HMCState
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from oldnew.inference.compiled import Compiled, Metric
+from oldnew.inference.transitions import Noise, State
 from oldnew.models.layout import Arrays
 
 Vector = NDArray[np.float64]
@@ -22,7 +22,7 @@ Vector = NDArray[np.float64]
 SETTLE, MEASURE, TUNE = 1, 3, 2
 CLIMBING_STEPS = 60
 # The participants' many coordinates limit the step size, so the population's few can afford to move faster.
-POPULATION_BOOST = 2.0
+POPULATION_BOOST = 1.5
 LEAST_CURVATURE = 0.5
 
 
@@ -38,7 +38,8 @@ class Chain:
 
     def draw(self) -> tuple[Arrays, Arrays]:
         """The next chunk: the model's variables and the sampler's statistics."""
-        return self._advance(0.0)[1:]
+        states, statistics = self._advance(0.0)
+        return states.values, statistics
 
     def _climb(self) -> Vector:
         """A mode, from a random start."""
@@ -62,20 +63,22 @@ class Chain:
         n, nudge = self.compiled.n_population, 1e-5
         nudged = [self._density(mode + nudge * np.eye(1, len(mode), i)[0])[1][:n] for i in range(n)]
         curvature = (self._density(mode)[1][:n] - np.array(nudged)) / nudge
-        values, vectors = np.linalg.eigh((curvature + curvature.T) / 2)
-        mixing = vectors / np.sqrt(np.maximum(np.abs(values), LEAST_CURVATURE)) @ vectors.T
+        bends, vectors = np.linalg.eigh((curvature + curvature.T) / 2)
+        mixing = vectors / np.sqrt(np.maximum(np.abs(bends), LEAST_CURVATURE)) @ vectors.T
         y = np.concatenate([np.linalg.solve(mixing, mode[:n]), mode[n:]]) + self.rng.normal(size=len(mode))
-        density, gradient = self._density(np.concatenate([mixing @ y[:n], y[n:]]))
-        self.state = HMCState(y, np.float64(density), np.concatenate([mixing.T @ gradient[:n], gradient[n:]]))
+        (density, values), gradient = jax.device_get(
+            self.compiled.density(np.concatenate([mixing @ y[:n], y[n:]]), self.data)
+        )
+        self.state = State(y, density, values, np.concatenate([mixing.T @ gradient[:n], gradient[n:]]))
         self.metric = Metric(mixing, np.ones(len(y)))
 
     def _warm_up(self, acceptance: float) -> None:
-        self.tuning = _tuning(np.log(1.5 * self.compiled.size**-0.25))
+        self.tuning = _tuning(np.log(4 * self.compiled.size**-0.25))
         for _ in range(SETTLE):
             self._advance(acceptance)
         visited = [self._advance(acceptance)[0] for _ in range(MEASURE)]
         positions = np.concatenate([states.position for states in visited])
-        gradients = np.concatenate([states.logdensity_grad for states in visited])
+        gradients = np.concatenate([states.gradient for states in visited])
         # For a normal posterior this ratio is its variance, however few the draws.
         variance = (positions.std(axis=0) + 1e-6) / (gradients.std(axis=0) + 1e-6)
         variance[: self.compiled.n_population] *= POPULATION_BOOST
@@ -85,14 +88,14 @@ class Chain:
             self._advance(acceptance)
 
     def _advance(self, acceptance: float) -> Any:
-        key = self.rng.integers(2**32, size=2, dtype=np.uint32)
+        noise = Noise.draw(self.compiled.size, self.rng)
         (self.state, self.tuning), trace = self.compiled.advance(
-            key, self.state, self.tuning, self.metric, acceptance, self.data
+            noise, self.state, self.tuning, self.metric, acceptance, self.data
         )
         return jax.tree.map(np.asarray, trace)
 
     def _density(self, position: Vector) -> tuple[float, Vector]:
-        density, gradient = self.compiled.density(position, self.data)
+        (density, _), gradient = self.compiled.density(position, self.data)
         return float(density), np.asarray(gradient)
 
 

@@ -1,4 +1,4 @@
-"""A model's log density and its NUTS transitions, compiled once with the data as arguments."""
+"""A model's log density and its transitions, compiled once with the data as arguments."""
 
 import math
 import threading
@@ -7,25 +7,21 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-import blackjax
 import jax
 import jax.numpy as jnp
 import numpy as np
 import pytensor.tensor as pt
-from blackjax.adaptation.step_size import dual_averaging_adaptation
 
 from oldnew.data.design import Design
+from oldnew.inference.transitions import Noise, State, transitions
 from oldnew.models.backend import to_jax
 from oldnew.models.layout import Arrays
 from oldnew.models.model import Model
 from oldnew.models.parameters import DIMENSIONS
 from oldnew.models.standardised import build_standardised
 
-CHUNK = 20
-# Half an orbit takes some 15 steps. The low cap limits the waste where NUTS misses its U-turn.
-MAX_DOUBLINGS = 6
-# The step size starts close to its best value, so it needs only gentle adaptation.
-ADAPTATION_DAMPING = 0.25
+# For a function that runs some hundred times a chain. XLA's older code generator takes half as long.
+QUICK_TO_COMPILE = {"xla_cpu_use_fusion_emitters": False}
 
 
 class Metric(NamedTuple):
@@ -37,19 +33,39 @@ class Metric(NamedTuple):
 
 @dataclass(frozen=True)
 class Compiled:
-    """A position is one flat vector: the population's parameters, and then the participants' z."""
+    """A position is one flat vector: the population's parameters, and then the last of `shapes`, the many z."""
 
     shapes: dict[str, tuple[int, ...]]
-    density: Callable[..., Any]  # (position, data) to the log density and its gradient
-    advance: Callable[..., Any]  # CHUNK transitions
+    n_population: int
+    density: Callable[..., Any]  # (position, data) to ((log density, values), gradient)
+    advance: Callable[..., Any]  # one chunk of transitions
+
+    @classmethod
+    def of(cls, evaluate: Callable[..., Any], shapes: dict[str, tuple[int, ...]]) -> "Compiled":
+        """`evaluate` takes the two parts of a position and the data, to the log density and what to record."""
+        n, evaluate = sum(map(math.prod, list(shapes.values())[:-1])), jax.jit(evaluate)
+
+        def density(position: Any, data: Arrays) -> Any:
+            return evaluate(position[:n], position[n:], data)
+
+        def advance(
+            noise: Noise, state: State, tuning: Any, metric: Metric, target: float, data: Arrays
+        ) -> Any:
+            def at(y: Any) -> Any:
+                return evaluate(metric.mixing @ y[:n], y[n:], data)
+
+            return transitions(at, state, tuning, metric.variance, target, noise)
+
+        return cls(
+            shapes,
+            n,
+            jax.jit(jax.value_and_grad(density, has_aux=True), compiler_options=QUICK_TO_COMPILE),
+            jax.jit(advance),
+        )
 
     @property
     def size(self) -> int:
         return sum(map(math.prod, self.shapes.values()))
-
-    @property
-    def n_population(self) -> int:
-        return self.size - math.prod(self.shapes["participant_z"])
 
 
 _graph_lock = threading.Lock()
@@ -61,7 +77,7 @@ def compile_model(model: Model, design: Design, data: Arrays) -> Compiled:
         return _compile(model, design, tuple((name, values.shape) for name, values in sorted(data.items())))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=6)
 def _compile(model: Model, design: Design, inputs: tuple[tuple[str, tuple[int, ...]], ...]) -> Compiled:
     placeholders = {name: pt.tensor(name, shape=shape) for name, shape in inputs}
     built = build_standardised(model, design, placeholders)
@@ -70,9 +86,7 @@ def _compile(model: Model, design: Design, inputs: tuple[tuple[str, tuple[int, .
     outputs = [built.logp(), *built.replace_rvs_by_values([built[name] for name in names])]
     graph = to_jax([*built.value_vars, *placeholders.values()], outputs)
     ends = np.cumsum([math.prod(shape) for shape in shapes.values()])
-    n_population = ends[-2]
 
-    @jax.jit
     def evaluate(population: Any, z: Any, data: Arrays) -> tuple[Any, dict[str, Any]]:
         parts = zip([*jnp.split(population, ends[:-2]), z], shapes.values(), strict=True)
         density, *values = graph(
@@ -80,32 +94,4 @@ def _compile(model: Model, design: Design, inputs: tuple[tuple[str, tuple[int, .
         )
         return density, dict(zip(names, values, strict=True))
 
-    def density(position: Any, data: Arrays) -> Any:
-        return evaluate(position[:n_population], position[n_population:], data)[0]
-
-    def advance(key: Any, state: Any, tuning: Any, metric: Metric, target: float, data: Arrays) -> Any:
-        """Adapts the step size towards the `target` acceptance rate, or holds it if that is zero."""
-        _, adapt, settled = dual_averaging_adaptation(target, gamma=ADAPTATION_DAMPING)
-
-        def at(y: Any) -> tuple[Any, dict[str, Any]]:
-            return evaluate(metric.mixing @ y[:n_population], y[n_population:], data)
-
-        def transition(carry: Any, key: Any) -> Any:
-            state, tuning = carry
-            step_size = jnp.where(target > 0, jnp.exp(tuning.log_step_size), settled(tuning))
-            state, info = blackjax.nuts.build_kernel()(
-                key, state, lambda y: at(y)[0], step_size, metric.variance, MAX_DOUBLINGS
-            )
-            tuning = jax.lax.cond(target > 0, adapt, lambda same, _: same, tuning, info.acceptance_rate)
-            statistics = {
-                "diverging": info.is_divergent,
-                "energy": info.energy,
-                "n_steps": info.num_integration_steps,
-                "acceptance_rate": info.acceptance_rate,
-                "step_size": step_size,
-            }
-            return (state, tuning), (state, at(state.position)[1], statistics)
-
-        return jax.lax.scan(transition, (state, tuning), jax.random.split(key, CHUNK))
-
-    return Compiled(shapes, jax.jit(jax.value_and_grad(density)), jax.jit(advance))
+    return Compiled.of(evaluate, shapes)

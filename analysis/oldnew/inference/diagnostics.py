@@ -35,7 +35,10 @@ def monitored(task: Task, draws: Arrays) -> xr.Dataset:
 
 
 def diagnose(task: Task, draws: Arrays, diverging: np.ndarray) -> Diagnostics:
-    quantities = monitored(task, draws)
+    return worst_of(monitored(task, draws), diverging)
+
+
+def worst_of(quantities: xr.Dataset, diverging: np.ndarray) -> Diagnostics:
     bulk, tail = (az.ess(quantities, method=method).min().to_pandas() for method in ("bulk", "tail"))
     r_hat = az.rhat(quantities).max().to_pandas()
     return Diagnostics(

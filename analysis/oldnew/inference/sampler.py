@@ -9,10 +9,11 @@ import numpy as np
 from scipy.special import softmax
 
 from oldnew.inference.chain import Chain
-from oldnew.inference.compiled import CHUNK, Compiled
+from oldnew.inference.compiled import Compiled
 from oldnew.inference.diagnostics import diagnose
 from oldnew.inference.relabel import relabel
 from oldnew.inference.task import Task
+from oldnew.inference.transitions import CHUNK
 from oldnew.inference.verdict import Diagnostics
 from oldnew.models.layout import Arrays
 from oldnew.models.parameters import pick
@@ -21,11 +22,11 @@ from oldnew.models.parameters import pick
 Report = Callable[[str, float], None]
 
 # A run with more than a trace of divergences is repeated with the next, more careful, acceptance rate.
-ACCEPTANCE_RATES = (0.7, 0.9, 0.98)
+ACCEPTANCE_RATES = (0.88, 0.97, 0.995)
 # A mixture has several modes; each chain starts from the highest of so many.
 MIXTURE_STARTS = 4
 THINNING = 2
-FEWEST_DRAWS = 160
+FEWEST_DRAWS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +79,7 @@ def _attempt(
     traces = list(
         each(lambda rng: _Trace(Chain(compiled, data, rng, starts=starts, acceptance=acceptance)), generators)
     )
-    wanted = max(FEWEST_DRAWS, 1.6 * sampling.ess / sampling.chains, THINNING * sampling.kept_draws)
+    wanted = max(FEWEST_DRAWS, 2 * sampling.ess / sampling.chains, THINNING * sampling.kept_draws)
     while True:
         chunks = math.ceil(min(wanted, sampling.max_draws) / CHUNK)
         for done in range(len(traces[0].draws), chunks):

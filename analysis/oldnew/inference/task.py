@@ -51,7 +51,7 @@ class Sampling:
         return cls(
             seed=seed,
             ess=ess,
-            max_draws=max(6000, 3 * ess),
+            max_draws=max(12_000, 4 * ess),
             kept_draws=min(max(100, ess // 4), 2000),
             scored_draws=min(max(75, ess // 8), 500),
         )
@@ -59,7 +59,7 @@ class Sampling:
     @classmethod
     def replicate(cls, *, seed: int) -> "Sampling":
         """For one of many simulated data sets, where the simulation's own error outweighs the sampler's."""
-        return cls(seed=seed, ess=100, r_hat=1.05, chains=2, max_draws=1200, kept_draws=40, scored_draws=80)
+        return cls(seed=seed, ess=100, r_hat=1.05, chains=2, max_draws=2400, kept_draws=40, scored_draws=80)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 # Chains and fits are what run in parallel. XLA's own thread pool would only add overhead to such small arrays.
@@ -35,7 +36,10 @@ def to_jax(inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> Callable[...,
     with warnings.catch_warnings():
         # The priors' arguments were checked when they were read.
         warnings.filterwarnings("ignore", "Skipping .* as JAX tracing would remove it")
-        return jax_funcify(graph)
+        function = jax_funcify(graph)
+    # PyTensor leaves each function's source in the system's temporary folder.
+    Path(function.__code__.co_filename).unlink()
+    return function
 
 
 @contextmanager

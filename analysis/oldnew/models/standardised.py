@@ -1,7 +1,7 @@
 """The model that is sampled: the same posterior, with every normal effect standardised.
 
 A pilot approximates the log-likelihood of an effect `t` as ``-t'Jt/2 + h't``. With its normal prior that gives
-an approximate conditional posterior, and NUTS moves in that posterior's z-scores. The exact prior, likelihood
+an approximate conditional posterior, and the sampler moves in its z-scores. The exact prior, likelihood
 and Jacobian are what is added to the density, so a poor pilot costs speed and nothing else.
 """
 

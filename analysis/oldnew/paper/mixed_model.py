@@ -19,7 +19,7 @@ PREDICTOR = f"{TERMS} + tools + old:tools + S(study) + old:S(study) + ({TERMS} |
 COUNTS_FORMULA = f"p(n_old, n_trials) ~ {PREDICTOR}"
 TRIALS_FORMULA = f"said_old ~ {PREDICTOR} + (old + {THREAT_TERMS} | item)"
 
-SOURCES = (*DATA_SOURCES, "paper/mixed_*.py", "inference/task.py", "inference/verdict.py")
+SOURCES = (*DATA_SOURCES, "paper/mixed_*.py", "inference/*")
 
 
 class MixedFit(NamedTuple):

@@ -1,6 +1,6 @@
 """A probit mixed model from Bambi, in coordinates where its posterior is close to standard normal.
 
-As Bambi writes the model, each fixed effect trades off against hundreds of random ones, which slows NUTS. A
+As Bambi writes the model, each fixed effect trades off against hundreds of random ones, which slows sampling. A
 pilot fit gives a change of variables that undoes this. The density stays Bambi's own, plus the Jacobian, so a
 poor pilot costs speed and nothing else.
 """

@@ -199,7 +199,7 @@ def replicate_gain(mixture: Fit, single: Fit) -> float:
 def replicate_sampling(seed: int) -> Sampling:
     """Enough for a total score, which settles long before any one parameter does."""
     return replace(
-        Sampling.replicate(seed=seed), ess=50, r_hat=1.1, max_draws=600, kept_draws=1, scored_draws=50
+        Sampling.replicate(seed=seed), ess=50, r_hat=1.1, max_draws=1200, kept_draws=1, scored_draws=50
     )
 
 
