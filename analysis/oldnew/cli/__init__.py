@@ -7,6 +7,7 @@ import click
 
 from oldnew.cli import fitting, planning, reading
 from oldnew.errors import InputError, OldnewError
+from oldnew.memory import collect_rarely
 
 
 class _Commands(click.Group):
@@ -28,6 +29,7 @@ def main() -> None:
 
     Start with `oldnew check DATA`. If it cannot read your layout, `oldnew init DATA` drafts a description.
     """
+    collect_rarely()
     # ArviZ announces its next major version once a day, which is nothing that our users can act on.
     warnings.filterwarnings("ignore", r"\s*ArviZ is undergoing")
 

@@ -16,6 +16,7 @@ from oldnew.inference.fit import LIBRARIES, Fit
 from oldnew.inference.progress import progress
 from oldnew.inference.task import Task
 from oldnew.inference.workers import executor
+from oldnew.memory import hand_back
 
 PACKAGE = Path(__file__).parents[1]
 SOURCES = ("data/design.py", "data/counts.py", "models/*.py", "inference/*.py")
@@ -88,7 +89,9 @@ def _work(task: Task, **options: Any) -> Fit:
     # Reading cached fits should not have to wait for PyMC to load.
     from oldnew.inference.fitting import fit_task
 
-    return fit_task(task, **options)
+    fit = fit_task(task, **options)
+    hand_back()
+    return fit
 
 
 def task_key(task: Task) -> str:

@@ -12,6 +12,7 @@ from functools import cache
 from joblib.externals.loky.backend import get_context
 
 from oldnew.errors import InputError
+from oldnew.memory import collect_rarely
 
 
 @contextmanager
@@ -21,8 +22,7 @@ def executor(cores: int, scheduler: str | None) -> Iterator[Executor]:
             yield _processes(cores)
         except BaseException:
             # An interruption reaches the workers too, so the next run needs new ones.
-            _processes(cores).shutdown(wait=False, cancel_futures=True)
-            _processes.cache_clear()
+            dismiss(cores, wait=False)
             raise
         return
     try:
@@ -39,19 +39,26 @@ def executor(cores: int, scheduler: str | None) -> Iterator[Executor]:
         yield client.get_executor(pure=False)
 
 
+def dismiss(cores: int, *, wait: bool = True) -> None:
+    """End this machine's workers, and so free the memory of what they have compiled."""
+    _processes(cores).shutdown(wait=wait, cancel_futures=True)
+    _processes.cache_clear()
+
+
 @cache
 def _processes(cores: int) -> Executor:
     """Kept between runs, with what they have compiled. Unlike spawned ones, they do not rerun a user's script."""
-    return ProcessPoolExecutor(cores, get_context("loky"), _end_with, (os.getpid(),))
+    return ProcessPoolExecutor(cores, get_context("loky"), _start_worker, (os.getpid(),))
 
 
-def _end_with(parent: int) -> None:
+def _start_worker(parent: int) -> None:
+    collect_rarely()
     # Ctrl-C ends a worker at once and silently; the parent reports it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    def watch() -> None:
+    def end_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(1)
         os._exit(1)
 
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()

@@ -9,7 +9,8 @@ import joblib
 
 from oldnew.errors import OldnewError
 from oldnew.inference.task import DEPTHS
-from oldnew.inference.workers import executor
+from oldnew.inference.workers import dismiss, executor
+from oldnew.memory import collect_rarely
 from oldnew.paper.edition import ROOT, Edition, open_edition
 from oldnew.publish.build import build
 from oldnew.publish.provenance import digest
@@ -30,25 +31,30 @@ def prepare(edition: Edition) -> float:
     from oldnew.paper.comparison import comparison_tasks
     from oldnew.paper.curves import raw_rate_tasks
     from oldnew.paper.fits import reproduction_tasks
-    from oldnew.paper.liking import liking_tasks
+    from oldnew.paper.liking import simulated_correlations
     from oldnew.paper.mixed_model import counts_fit
-    from oldnew.paper.subgroups import paper_criteria, paper_evidence, richer_tasks
+    from oldnew.paper.subgroups import evidence_tasks, paper_criteria, paper_evidence, richer_tasks
 
     started = time.monotonic()
-    tasks = [*reproduction_tasks(edition).values(), *comparison_tasks(edition).values()]
-    tasks += raw_rate_tasks(edition).values()
-    tasks += richer_tasks(edition).values()
-    tasks += [task for (_, setting), task in choice_tasks(edition).items() if setting != REPRODUCED]
-    # The mixed model is no Task, but it takes its turn on the same workers.
+    # Read here once, and not by each worker.
+    _ = edition.experiment
+    # The learning rates and the mixed model are no Tasks, but they take their turn on the same workers.
     with executor(joblib.cpu_count(), None) as pool:
+        list(pool.map(edition.learning_rates, ("wrong", "omit")))
         mixed_model = pool.submit(counts_fit, edition)
+        # The short fits come last, where they keep both cores busy and reuse what the others compiled.
+        tasks = [*richer_tasks(edition).values(), *evidence_tasks(edition)]
+        tasks += [task for (_, setting), task in choice_tasks(edition).items() if setting != REPRODUCED]
+        tasks += [*raw_rate_tasks(edition).values(), *reproduction_tasks(edition).values()]
+        tasks += comparison_tasks(edition).values()
         for _ in edition.runner.stream(tasks):
             pass
         mixed_model.result()
     # What these fit depends on the fits before them.
     paper_evidence(edition)
     paper_criteria(edition)
-    edition.run(liking_tasks(edition))
+    simulated_correlations(edition)
+    dismiss(joblib.cpu_count())
     return time.monotonic() - started
 
 
@@ -57,6 +63,7 @@ def prepare(edition: Edition) -> float:
 @click.option("--depth", type=click.Choice(list(DEPTHS)), default="standard")
 @click.option("--seed", type=int, default=1)
 def main(data: str | None, depth: str, seed: int) -> None:
+    collect_rarely()
     try:
         edition = open_edition(data or None, depth, seed)
         edition = replace(edition, runner=replace(edition.runner, progress=True))

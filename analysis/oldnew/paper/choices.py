@@ -25,9 +25,6 @@ FULL_GP = "GP with mean and covariance"
 BOOTSTRAP = "Bootstrap over participants"
 MISSED_OMITTED = "Missed predictions left out"
 
-# With a full covariance the subgroups have little left to explain, and their chains may wander for hours.
-FULL_COVARIANCE_DRAWS = 1000
-
 
 def without(study: str) -> str:
     return f"Without study {study}"
@@ -70,7 +67,7 @@ def choice_tasks(edition: Edition) -> dict[tuple[str, str], Task]:
             FULL_COVARIANCE: replace(
                 mixture,
                 model=replace(mixture.model, covariance="full"),
-                sampling=replace(_sampling(edition, "draft"), max_draws=FULL_COVARIANCE_DRAWS),
+                sampling=replace(edition.doubtful_sampling(), scored_draws=0),
             ),
             CONFIDENT: replace(mixture, counts=confident),
         },
@@ -96,6 +93,6 @@ def mean_rule_gain(edition: Edition) -> Difference | None:
     return difference(*(leave_one_out(fit)["elpd"] for fit in fits))
 
 
-def _sampling(edition: Edition, at_most: str = "standard") -> Sampling:
+def _sampling(edition: Edition) -> Sampling:
     """These fits serve for population estimates alone."""
-    return replace(edition.sampling(at_most=at_most), kept_draws=1, scored_draws=0)
+    return replace(edition.sampling(at_most="standard"), kept_draws=1, scored_draws=0)

@@ -1,7 +1,8 @@
 """One edition of the book: its data, its depth and its seed, with the fits that follow from them."""
 
+import pickle
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -36,7 +37,7 @@ class Edition:
 
     @cached_property
     def experiment(self) -> Experiment:
-        return self.remember("experiment", self._read, sources=DATA_SOURCES)
+        return self._draft.remember("experiment", self._read, sources=DATA_SOURCES)
 
     @property
     def counts(self) -> Counts:
@@ -46,13 +47,18 @@ class Edition:
         """The edition's depth, or a lower one for side analyses."""
         return Sampling.at(min(self.depth, at_most, key=DEPTHS.__getitem__), seed=self.seed)
 
+    def doubtful_sampling(self) -> Sampling:
+        """For a mixture whose chains may wander for hours: a low bar, and a cap that grows with the depth."""
+        draft = self.sampling(at_most="draft")
+        return replace(draft, max_draws=min(draft.max_draws, 3 * DEPTHS[self.depth]), kept_draws=1)
+
     def learning_rates(self, missed: str = "wrong") -> pd.Series:
         def estimate() -> pd.Series:
             from oldnew.inference.learning import learning_rates
 
             return learning_rates(self.experiment.expectancy, missed=missed)  # type: ignore[arg-type]
 
-        rates = self.remember(
+        rates = self._draft.remember(
             f"learning-rates-{missed}", estimate, sources=(*DATA_SOURCES, "inference/learning.py")
         )
         return rates.reindex(self.counts.participants.index)
@@ -64,18 +70,23 @@ class Edition:
         self, name: str, compute: Callable[[], Value], *, sources: Sequence[str] = ("**/*",)
     ) -> Value:
         """Compute something once for this edition and this state of the package, or of some of its files."""
-        path = CACHE / "values" / f"{name}-{self.key(sources)}.joblib"
+        path = CACHE / "values" / f"{name}-{self.key(sources)}.pickle"
         if not path.exists():
             value = compute()
             with replacing(path) as draft:
-                joblib.dump(value, draft)
-        return joblib.load(path)
+                draft.write_bytes(pickle.dumps(value))
+        return pickle.loads(path.read_bytes())
 
     def key(self, sources: Sequence[str] = ("**/*",)) -> str:
         files = sorted(path for pattern in sources for path in PACKAGE.glob(pattern))
         code = [path.read_bytes() for path in files if path.suffix in (".py", ".toml", ".json")]
         libraries = (ROOT / "requirements.lock").read_bytes()
         return joblib.hash((self.source.digest, self.depth, self.seed, code, libraries))
+
+    @property
+    def _draft(self) -> "Edition":
+        """What does not depend on the depth is remembered under this one, for all of them."""
+        return replace(self, depth="draft")
 
     def _read(self) -> Experiment:
         if self.source.folder is not None:

@@ -25,7 +25,7 @@ LIKELIHOODS = ("2ht", "1ht")
 NO_LIKING, ON_MEMORY, ON_BOTH = "No liking", "Liking in memory", "Liking in memory and guessing"
 # The parts of the model on which a liking acts.
 SCENARIOS = {NO_LIKING: (), ON_MEMORY: ("memory",), ON_BOTH: ("memory", "bias")}
-REPLICATES = 8
+REPLICATES = {"draft": 4, "standard": 8, "paper": 40}
 PREDICTION = 0.95
 
 
@@ -61,7 +61,7 @@ def liking_tasks(edition: Edition) -> dict[tuple[str, str, int], Task]:
     for likelihood in LIKELIHOODS:
         fit = paper_fit(edition, likelihood)
         for scenario, parts in SCENARIOS.items():
-            for number in range(REPLICATES):
+            for number in range(REPLICATES[edition.depth]):
                 weights = weights_with_liking(posterior_means(fit), fit.counts, parts, rng)
                 counts = draw_answers(fit.model.definition, fit.counts, weights, rng)
                 sampling = replace(
@@ -85,6 +85,10 @@ def phase_correlations(fit: Fit) -> xr.DataArray:
 
 def simulated_correlations(edition: Edition) -> pd.DataFrame:
     """Each replicate's posterior means, which are missing where its fit did not converge."""
+    return edition.remember("liking", lambda: _simulated_correlations(edition))
+
+
+def _simulated_correlations(edition: Edition) -> pd.DataFrame:
     means = {
         key: phase_correlations(fit).mean(("chain", "draw")).to_pandas()
         if fit.converged

@@ -12,11 +12,12 @@ from oldnew.models.model import Model
 from oldnew.paper.edition import Edition
 from oldnew.paper.fits import reproduction_tasks
 from oldnew.results.estimates import SHARE_ROPE
-from oldnew.results.populations import FULL, candidates
+from oldnew.results.populations import FULL, candidate_task, candidates
 from oldnew.results.scores import difference, leave_one_out
 from oldnew.results.subgroups import Evidence, judge_subgroups, replicate_sampling
 
 SOURCES = {"one population": "2ht", "two groups": "mixture"}
+DATA_SETS = {"draft": 4, "standard": 10, "paper": 100}
 REAL = "the data"
 # The paper rounds its ROPE share to .00; this much would still have read as clear evidence.
 SHARE_CRITERION = 0.02
@@ -25,17 +26,24 @@ CRITERIA = ("gain", "gain_se", "clusters", "share", "pr_rope", "proactive_1", "p
 
 def paper_evidence(edition: Edition) -> Evidence:
     """The test under the default preset, which is the one whose error rates were measured."""
-    return judge_subgroups(edition.counts, seed=edition.seed, depth=None, runner=edition.runner)
+    return edition.remember(
+        "evidence",
+        lambda: judge_subgroups(edition.counts, seed=edition.seed, depth=None, runner=edition.runner),
+    )
+
+
+def evidence_tasks(edition: Edition) -> list[Task]:
+    """The fits with which that test starts."""
+    return [candidate_task(model, edition.counts, edition.seed) for model in candidates().values()]
 
 
 def richer_tasks(edition: Edition) -> dict[str, Task]:
     """Mixtures that may well not converge, and so get a low cap."""
-    sampling = replace(edition.sampling(at_most="draft"), max_draws=1600, kept_draws=1)
     models = {
         FULL: candidates()[FULL],
         "three groups, uncorrelated within": Model.preset(population="mixture", subgroups=3),
     }
-    return {name: Task(model, edition.counts, sampling) for name, model in models.items()}
+    return {name: Task(model, edition.counts, edition.doubtful_sampling()) for name, model in models.items()}
 
 
 def paper_criteria(edition: Edition) -> pd.DataFrame:
@@ -51,7 +59,7 @@ def _paper_criteria(edition: Edition) -> pd.DataFrame:
     fitted = edition.run({source: tasks[name] for source, name in SOURCES.items()})
     replicates: dict[tuple[str, int, str], Task] = {}
     for position, (source, fit) in enumerate(fitted.items()):
-        for number in range((100 if edition.depth == "paper" else 10) * fit.converged):
+        for number in range(DATA_SETS[edition.depth] * fit.converged):
             rng = np.random.default_rng([edition.seed, position, number])
             counts, sampling = replicate_counts(fit, rng), _sampling(int(rng.integers(2**31)))
             replicates |= {

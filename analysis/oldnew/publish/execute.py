@@ -33,7 +33,8 @@ IMPORT_NOISE = r"\s*(IProgress not found|ArviZ is undergoing)"
 KERNEL = [
     *(sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"),
     "--HistoryManager.enabled=False",
-    f"--IPKernelApp.code_to_run=__import__('warnings').filterwarnings('ignore', {IMPORT_NOISE!r})",
+    f"--IPKernelApp.code_to_run=__import__('warnings').filterwarnings('ignore', {IMPORT_NOISE!r}); "
+    "__import__('oldnew.memory').memory.collect_rarely()",
 ]
 
 

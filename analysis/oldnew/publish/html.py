@@ -11,7 +11,10 @@ import click
 from oldnew.publish.errors import BuildError
 
 # In a process of its own, because Sphinx changes global state.
-JUPYTER_BOOK = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+JUPYTER_BOOK = [
+    *(sys.executable, "-c"),
+    "import oldnew.memory; oldnew.memory.collect_rarely(); from jupyter_book.cli.main import main; main()",
+]
 DANGLING_REFERENCE = re.compile(
     "undefined label|could not find bibtex key|equation not found|target not found|unknown document"
     r"|page\.text\(build\.",

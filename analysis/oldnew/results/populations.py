@@ -108,18 +108,20 @@ def compare_populations(
     The skewed or flat population is fitted only where it could change the verdict, unless `complete`.
     """
 
-    def fit(wanted: list[tuple[int, str]]) -> list[Comparison]:
-        tasks = [
-            Task(models[name], datasets[index][0], _sampling(datasets[index][1])) for index, name in wanted
-        ]
+    def fit(wanted: list[tuple[int, str]]) -> None:
+        tasks = [candidate_task(models[name], *datasets[index]) for index, name in wanted]
         for (index, name), done in zip(wanted, runner.run(tasks, label="Comparing populations"), strict=True):
             fits[index][name] = done
-        return [Comparison.of({name: some[name] for name in models if name in some}) for some in fits]
+        for index in {index for index, _ in wanted}:
+            comparisons[index] = Comparison.of(
+                {name: fits[index][name] for name in models if name in fits[index]}
+            )
 
     fits: list[dict[str, Fit]] = [{} for _ in datasets]
+    comparisons = [Comparison({}, {}) for _ in datasets]
     first = [name for name in models if complete or name != UNIMODAL]
     # A single memory weight has nothing to correlate with.
-    comparisons = fit(
+    fit(
         [
             (index, name)
             for name in first
@@ -127,10 +129,12 @@ def compare_populations(
             if name != FULL or counts.design.n_old_cells > 1
         ]
     )
-    open_cases = [index for index, found in enumerate(comparisons) if not complete and found.beats(NORMAL)]
-    return fit([(index, UNIMODAL) for index in open_cases]) if open_cases else comparisons
+    fit(
+        [(index, UNIMODAL) for index, found in enumerate(comparisons) if not complete and found.beats(NORMAL)]
+    )
+    return comparisons
 
 
-def _sampling(seed: int) -> Sampling:
+def candidate_task(model: Model, counts: Counts, seed: int) -> Task:
     """The same at every depth, so that the test's measured error rates hold for each use of it."""
-    return replace(Sampling.replicate(seed=seed), kept_draws=1)
+    return Task(model, counts, replace(Sampling.replicate(seed=seed), kept_draws=1))
