@@ -6,9 +6,8 @@ from oldnew.paper.reference import disagreements
 
 def card(*values):
     ids = ["sampled", "exact", "no data"][: len(values)]
-    return pd.DataFrame(
-        {"recomputed": values, "mcse": [0.01, np.nan, np.nan][: len(values)], "decimals": 2}, ids
-    )
+    errors = np.array([0.01, np.nan, np.nan][: len(values)])
+    return pd.DataFrame({"recomputed": values, "mcse": errors, "sd": 30 * errors, "decimals": 2}, ids)
 
 
 def test_only_differences_beyond_monte_carlo_error_count():

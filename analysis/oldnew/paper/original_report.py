@@ -1,5 +1,6 @@
 """The statistics that Kalbe and Schwabe reported for each study, beside ours."""
 
+import numpy as np
 import pandas as pd
 
 from oldnew.data.counts import Counts
@@ -9,7 +10,7 @@ from oldnew.results.classical import anova, mean_rates, paired_tests
 
 
 def reported_and_recomputed(counts: Counts) -> pd.DataFrame:
-    """By scorecard id: study, statistic, published, recomputed, and whether the two agree.
+    """By scorecard id: study, statistic, published, recomputed, whether the two agree, and a `cause`.
 
     They agree if they are less than one unit of the last printed digit apart.
     """
@@ -24,4 +25,6 @@ def reported_and_recomputed(counts: Counts) -> pd.DataFrame:
     table = table.set_index(("classical.study" + table["study"] + "." + table.pop("name")).rename("id"))
     printed = published().loc[table.index]
     agrees = (table["recomputed"] - printed["value"]).abs() < 10.0 ** -printed["decimals"]
-    return table.assign(published=printed["value"], agrees=agrees)
+    cut_off = agrees & (table["recomputed"].abs() > printed["value"].abs())
+    cause = np.where(cut_off, "The printed value is ours cut off, where rounding would go up.", "")
+    return table.assign(published=printed["value"], agrees=agrees, cause=cause)

@@ -25,12 +25,12 @@ STANDARD_ERRORS = 4.5
 def disagreements(reference: pd.DataFrame, run: pd.DataFrame) -> pd.DataFrame:
     """The rows of two scorecards that differ by more than their Monte Carlo errors.
 
-    A row with no such error may differ by less than its last printed digit: a quartile of a subgroup, for one,
-    moves when a borderline participant changes sides.
+    A row with no posterior may always differ by less than its last printed digit. Its error comes in rare jumps,
+    as when a borderline participant changes sides, and a run may see none of them.
     """
     run = run.reindex(reference.index)
     noise = STANDARD_ERRORS * np.hypot(reference["mcse"], run["mcse"])
-    allowed = noise.where(noise > 0, 0.99 * 10.0 ** -reference["decimals"])
+    allowed = noise.where(reference["sd"].notna(), np.fmax(noise, 0.99 * 10.0 ** -reference["decimals"]))
     table = pd.DataFrame(
         {"committed": reference["recomputed"], "this run": run["recomputed"], "allowed": allowed}
     )
@@ -71,8 +71,8 @@ def check() -> None:
 def update() -> None:
     """Commit-ready copies of the last build's scorecard and main figure, and its findings in the README."""
     run = headlines()
-    if run["depth"] == "draft" or not run["published"]:
-        sys.exit("Error: the committed results come from the published data, at standard or paper depth.")
+    if run["depth"] != "paper" or not run["published"]:
+        sys.exit("Error: the committed results come from the published data, at paper depth.")
     REFERENCE.mkdir(exist_ok=True)
     shutil.copy(RESULTS / "scorecard.csv", REFERENCE)
     shutil.copy(RESULTS / "figures" / FIGURE, REFERENCE)
