@@ -47,6 +47,7 @@ def design_texts(analysis: Analysis) -> dict[str, str]:
         "model": fit.model.definition.title.partition(",")[0],
         "rope": number(fit.model.scale.rope),
         "unit": "log-odds" if fit.model.scale.log_odds else "z units",
+        "model_name": analysis.settings.model,
         "preset": analysis.settings.preset,
         "depth": analysis.settings.depth,
         "seed": str(analysis.settings.seed),
