@@ -19,6 +19,11 @@ QUIET = [
     "--disable-sync",
 ]
 PHONE = {"width": 360, "height": 740}
+DESKTOP = {"width": 1300, "height": 900}
+
+CLIPPED_TABLES = """() => [...document.querySelectorAll("article table")]
+  .filter((table) => table.offsetWidth > table.parentElement.clientWidth + 1)
+  .map((table) => `table ${table.id} does not fit a desktop`)"""
 
 FAULTS_ON_PAGE = r"""async () => {
   await window.MathJax?.startup?.promise;
@@ -61,6 +66,8 @@ def faults_in_browser(context, path):
     page.on("requestfailed", lambda request: faults.append(f"could not load {request.url}"))
     page.goto(path.as_uri())
     faults += page.evaluate(FAULTS_ON_PAGE)
+    page.set_viewport_size(DESKTOP)
+    faults += page.evaluate(CLIPPED_TABLES)
     page.close()
     return faults
 
@@ -111,10 +118,11 @@ def test_the_checks_find_what_they_look_for(context, tmp_path):
     path = tmp_path / "faulty.html"
     path.write_text(
         '<article><img src="gone.png"><span class="math">x</span> $y$ <a href="gone.html">a</a>'
-        '<a href="#gone">b</a><p style="width: 900px">wide</p></article><script>fail()</script>'
+        '<a href="#gone">b</a><p style="width: 900px">wide</p>'
+        '<table style="width: 2000px"><tr><td>wider</td></tr></table></article><script>fail()</script>'
     )
     found = "\n".join([*faults_in_browser(context, path), *broken_links(path, tmp_path)])
     for fault in ("broken image", "no alt text", "unrendered formula", "raw markup", "broken link"):
         assert fault in found
-    for fault in ("broken anchor", "scrolls sideways", "script error", "could not load"):
+    for fault in ("broken anchor", "scrolls sideways", "script error", "could not load", "does not fit"):
         assert fault in found

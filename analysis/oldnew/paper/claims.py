@@ -50,7 +50,7 @@ def in_rope(row: Any) -> str:
 
 
 def ratio(row: Any) -> str:
-    return NO_BREAK.join(["OR", "=", with_interval(row)])
+    return f"odds ratio{NO_BREAK}{with_interval(row)}"
 
 
 def odds(row: Any) -> str:

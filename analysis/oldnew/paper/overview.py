@@ -58,7 +58,7 @@ def reproduction_sentence(card: pd.DataFrame, findings: dict[str, int]) -> str:
         f"Of the {len(card) - counts['no data']} published numbers that these data allow us to recompute, "
         f"{counts['reproduced']} are reproduced, {counts['close']} are close and {counts['differs']} differ"
         f"{f' ({where})' if len(families) else ''}. "
-        f"Of the paper's {findings['hold'] + findings['fail']} verbal findings that we could test, "
+        f"Of the paper’s {findings['hold'] + findings['fail']} verbal findings that we could test, "
         f"{findings['hold']} hold."
     )
 
@@ -67,11 +67,11 @@ def papers_groups(criteria: pd.DataFrame) -> str:
     """Where the paper's own mixture stands among the simulations of `paper_criteria`, whose first row is the data."""
     gain = criteria["gain"].iloc[0]
     if pd.isna(gain):
-        return "The paper's mixture did not converge on the data, so it has no score."
+        return "The paper’s mixture did not converge on the data, so it has no score."
     as_low = (criteria["gain"] <= gain).groupby(criteria["source"]).sum()
     scored = criteria.groupby("source")["gain"].count()
     return (
-        f"In the data, the paper's two groups scored {'higher' if gain > 0 else 'lower'} for new participants than "
+        f"In the data, the paper’s two groups scored {'higher' if gain > 0 else 'lower'} for new participants than "
         f"one population did (by {number(abs(gain), 1)} in log predictive density, standard error "
         f"{number(criteria['gain_se'].iloc[0], 1)}). They scored at least that poorly in "
         f"{as_low['two groups']} of {scored['two groups']} data sets simulated from those groups, and in "

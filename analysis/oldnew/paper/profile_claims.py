@@ -118,10 +118,10 @@ def profiles_not_retroactive(profiles: Profiles) -> Outcome:
     holds = first.strength == second.strength == "negligible"
     ratios = " and ".join(with_interval(profiles[f"group{group}.pre.effect"]) for group in PHASE_PAIRS)
     if holds:
-        return True, f"In both subgroups the retroactive effect was negligible (OR = {ratios})."
+        return True, f"In both subgroups the retroactive effect was negligible (odds ratios {ratios})."
     return False, (
         f"CS+ items from before conditioning had {advantage(first)} in subgroup 1 and {advantage(second)} in "
-        f"subgroup 2 (OR = {ratios})."
+        f"subgroup 2 (odds ratios {ratios})."
     )
 
 

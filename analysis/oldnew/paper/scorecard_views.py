@@ -15,7 +15,7 @@ from oldnew.publish.prose import interval, number
 # By the first part of an id.
 FAMILIES = {
     "sample": "Sample",
-    "classical": "Original report's tests",
+    "classical": "Original report’s tests",
     "2ht": "2HT model",
     "1ht": "1HT model",
     "sdt": "SDT model",
@@ -120,7 +120,7 @@ def findings_table(claims: pd.DataFrame) -> pd.DataFrame:
     ordered = pd.concat([claims[claims["outcome"] == outcome] for outcome in ("fail", "untested", "hold")])
     return pd.DataFrame(
         {
-            "The paper's finding": ordered["claim"],
+            "The paper’s finding": ordered["claim"],
             "What we found": ordered["sentence"],
             "Outcome": ordered["outcome"].map(OUTCOMES.__getitem__),
             "Chapter": [Link(row.chapter, row.computed_at) for row in ordered.itertuples()],

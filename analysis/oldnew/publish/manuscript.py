@@ -15,6 +15,7 @@ ONLY_ON_SCREEN = (
     "colgroup"
 )
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
+SENTENCE = 50  # characters
 
 
 def manuscript(site: Path, book: dict[str, Any]) -> str:
@@ -147,8 +148,20 @@ def tables(article: Tag) -> None:
         characters = sum(map(narrowest, zip(*rows, strict=False)))
         captions = [caption_of(caption.extract()) for caption in table.select("caption")]
         table.attrs = {"class": "typst:no-figure"}
+        share_width(table, list(zip(*rows, strict=False)))
         grid = table.wrap(call(new("div"), "fitted", characters, len(rows[0])))
         grid.wrap(call(new("div"), "tabular", bool(captions))).insert(0, new("div", *captions))
+
+
+def share_width(table: Tag, columns: list[tuple[Tag, ...]]) -> None:
+    """In a table of sentences, give the most room to the column that says most. Typst would give each the same."""
+    lengths = [sum(len(cell.get_text()) for cell in column) / len(column) for column in columns]
+    if sum(length > SENTENCE for length in lengths) > 1:
+        widths = [
+            max(length / 2, 1.3 * narrowest(column)) for length, column in zip(lengths, columns, strict=True)
+        ]
+        shares = [new("col", style=f"width: {100 * width / sum(widths):.1f}%") for width in widths]
+        table.insert(0, new("colgroup", *shares))
 
 
 def align(cell: Tag) -> None:

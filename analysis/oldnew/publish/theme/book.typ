@@ -64,11 +64,12 @@
   page in chapters or page in parts or (page - 1) in parts
 }
 
-// Near its chapter's title a float keeps to the foot, so that it cannot stand above it.
+// A float takes the head of a page, so that no gap opens above it where a chapter ends.
+// Near its chapter's title it keeps to the foot, so that it cannot stand above that.
 // A report's sections are so short that floats would drift out of them.
 #let plate(body) = if one-page { block(width: 100%, above: 1.7em, below: 1.7em, breakable: false, body) } else {
   context place(
-    if near-title() { bottom } else { auto }, float: true, clearance: 1.9em,
+    if near-title() { bottom } else { top }, float: true, clearance: 1.9em,
     block(width: 100%, body),
   )
 }
