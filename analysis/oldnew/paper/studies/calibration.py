@@ -20,7 +20,7 @@ from oldnew.models.parameters import Parameters
 from oldnew.models.simulation import chance_of_old, draw_answers, draw_weights
 from oldnew.paper.edition import Edition
 
-SIMULATIONS = 200
+SIMULATIONS = 500
 # Half of the ESS that a replicate must reach, so that the ranked draws are all but independent.
 RANKED_DRAWS = 49
 STUDY_SIZES, TRIALS = (8, 8), 30
