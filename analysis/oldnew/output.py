@@ -61,6 +61,11 @@ def output_folder(path: Path | str, names: Collection[str], inputs: Mapping[str,
         raise
 
 
+def written_files(folder: Path) -> set[str]:
+    """The files that runs of oldnew left in a folder."""
+    return set(_read_manifest(folder)[1])
+
+
 def _scratch_in(folder: Path) -> TemporaryDirectory[str]:
     try:
         folder.mkdir(parents=True, exist_ok=True)

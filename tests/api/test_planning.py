@@ -72,7 +72,7 @@ def test_a_saved_fit_lends_its_design_and_its_estimates(small_fit, tmp_path):
         (["simulate", "--conditions", "a,A"], "different labels"),
         (["simulate", "--like", "paper", "--conditions", "a,b"], "either"),
         (["power", "--participants", "2"], "at least 3"),
-        (["power", "--replicates", "1000000"], "at most 20,000 fits"),
+        (["power", "--replicates", "1000000"], "at most 20,000 studies"),
     ],
 )
 def test_bad_plans_are_refused(arguments, message):
@@ -100,3 +100,16 @@ def test_an_empty_output_name_is_not_the_working_directory(tmp_path, monkeypatch
     with pytest.raises(oldnew.InputError, match="empty"):
         oldnew.simulate(4, out="")
     assert not any(tmp_path.iterdir())
+
+
+def test_a_specific_effect_outlasts_a_general_one():
+    stated = Scenario.of_paper().stating(effects={"conditioning": 0.5, "": 0})
+    assert stated.mean[3:6] == pytest.approx([0, 0.5, 0])
+
+
+def test_a_simulation_does_not_stand_in_for_the_data_beside_it(tmp_path):
+    oldnew.simulate(8, out=tmp_path / "planned.csv")
+    assert len(oldnew.read(tmp_path).counts) == 8
+    (tmp_path / "lab.csv").write_text("participant,status,response\n")
+    with pytest.raises(oldnew.InputError, match="both simulated data"):
+        oldnew.read(tmp_path)

@@ -60,6 +60,34 @@ def test_messy_files_give_the_same_counts(layout, mess, counts, request, tmp_pat
     assert experiment.notes == ()
 
 
+def test_a_sheet_that_lacks_an_optional_column_is_not_passed_over(trials, tmp_path):
+    with pd.ExcelWriter(tmp_path / "data.xlsx") as book:
+        trials.assign(item=range(len(trials))).to_excel(book, sheet_name="Exp1")
+        trials.to_excel(book, sheet_name="Exp2")
+    with pytest.raises(InputError, match='"Exp1", "Exp2"'):
+        read(tmp_path / "data.xlsx", **ORDER)
+
+
+def test_no_spreadsheet_in_a_folder_is_passed_over(counts, tmp_path):
+    counts[:6].to_csv(tmp_path / "a.csv", index=False)
+    counts[6:].to_excel(tmp_path / "b.xlsx")
+    (tmp_path / "b.xlsx").rename(tmp_path / "b.xlsm")
+    assert len(read(tmp_path, **ORDER).counts) == 3
+    (tmp_path / "c.xls").write_bytes(b"\xd0\xcf\x11\xe0\0\0")
+    with pytest.raises(InputError, match=r"c\.xls.*Save it as CSV"):
+        read(tmp_path, **ORDER)
+
+
+def test_new_items_with_unlisted_codes_are_not_pooled(trials):
+    coded = trials.assign(condition=trials["condition"] + "_" + trials["status"])
+    description = {"values": {"condition": {name: [f"{name}_old"] for name in ORDER["conditions"]}}}
+    with pytest.raises(InputError, match="new items have the codes"):
+        read(coded, description=description, **ORDER)
+    assert read(
+        coded, description=description | {"new_shared_by": "conditions"}, **ORDER
+    ).counts.design.shared_new
+
+
 def test_workbook(counts, tmp_path):
     path = tmp_path / "data.xlsx"
     with pd.ExcelWriter(path) as book:

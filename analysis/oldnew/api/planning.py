@@ -15,6 +15,7 @@ from oldnew.api.reading import label_orders
 from oldnew.data.counts import Counts
 from oldnew.data.description import FORMAT
 from oldnew.data.design import Design
+from oldnew.data.folders import SIMULATED
 from oldnew.data.labels import label_key
 from oldnew.data.write import count_table, write_csv
 from oldnew.errors import InputError
@@ -165,7 +166,7 @@ def _save(counts: Counts, out: Path | str) -> None:
     lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in keys.items()]
     with output_folder(file.parent, [file.name, description], {}) as draft:
         write_csv(count_table(counts), draft / file.name)
-        (draft / description).write_text("".join(["# Simulated by oldnew.\n", *lines]), "utf-8")
+        (draft / description).write_text("".join([f"{SIMULATED}\n", *lines]), "utf-8")
 
 
 def _scenario(assumed: Assumed) -> Scenario:

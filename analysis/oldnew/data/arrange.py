@@ -84,6 +84,7 @@ def arrange(
         )
         _refuse(roles, ~old & (condition == ""), "condition", problem)
     elif shared and description.new_shared_by != "conditions":
+        _refuse_unlisted_pools(roles, rows.index[~old])
         unknown = sorted({label for label in rows["condition"][~old] if not is_blank(label)}, key=natural)
         if unknown:
             notes.append(f"New items have {listing(unknown)} as their condition, and are read as one pool.")
@@ -109,6 +110,20 @@ def arrange(
             "in the study description, or leave the condition of new items empty."
         )
     return design, rows
+
+
+def _refuse_unlisted_pools(roles: Roles, new: pd.Index) -> None:
+    """Codes that the description leaves out may be those of each condition's own new items."""
+    if not roles.values.get("condition") or not roles.source("condition"):
+        return
+    written = roles.table.text(roles.source("condition"))
+    codes = {code_key(code): code for code in written[written.index.isin(new)].unique() if not is_blank(code)}
+    if len(codes) > 1:
+        raise InputError(
+            f"{roles.table.name}, column {listing(roles.source('condition'))}: new items have the codes "
+            f"{listing(sorted(codes.values(), key=natural))}. List them under [{roles.heading}.condition] in the study "
+            'description, or set new_shared_by = "conditions" if all conditions share them.'
+        )
 
 
 def _refuse(roles: Roles, bad: pd.Series, role: str, problem: str) -> None:

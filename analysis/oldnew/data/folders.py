@@ -12,10 +12,12 @@ import pandas as pd
 from oldnew.data.description import Description, Files, read_toml
 from oldnew.data.labels import column_key, listing, natural, several
 from oldnew.data.limits import check_limit
-from oldnew.data.sheets import SUFFIXES, Sheet, read_sheet
+from oldnew.data.sheets import SUFFIXES, UNREADABLE, Sheet, read_sheet
 from oldnew.data.table import FILE, LINE, Table, doubled_keys
 from oldnew.errors import InputError
+from oldnew.output import written_files
 
+SIMULATED = "# Simulated by oldnew."
 _WILDCARD = re.compile(r"(\*\*/|\*|\{[A-Za-z_]\w*\})")
 
 
@@ -29,7 +31,24 @@ def find_description(data: Path) -> Path | None:
     if len(found) > 1:
         names = listing(path.name for path in found)
         raise InputError(f"{folder} has several descriptions: {names}. Choose one with --description.")
+    if found and data.is_dir():
+        _refuse_simulation_among_data(found[0])
     return found[0] if found else None
+
+
+def _refuse_simulation_among_data(description: Path) -> None:
+    if not description.read_bytes().startswith(SIMULATED.encode()):
+        return
+    folder, simulated = description.parent, description.with_suffix(".csv")
+    ours = {simulated.name, *written_files(folder)}
+    tables = sorted(
+        path.name for path in folder.iterdir() if path.suffix.lower() in SUFFIXES and path.name not in ours
+    )
+    if tables:
+        raise InputError(
+            f"{folder} holds both simulated data ({simulated.name}) and {listing(tables)}. "
+            f"Name the file to read, or move {simulated.name} and {description.name} away."
+        )
 
 
 def _describes(path: Path, data: Path) -> bool:
@@ -58,7 +77,8 @@ def find_files(data: Path, pattern: str | None) -> dict[Path, dict[str, str]]:
     depth = "**/*" if not pattern or "**/" in pattern else "/".join("*" for _ in pattern.split("/"))
     for name in glob.iglob(depth, root_dir=data, recursive=True):  # noqa: PTH207
         path, match = data / name, regex.fullmatch(Path(name).as_posix())
-        is_table = pattern or path.suffix.lower() in SUFFIXES
+        # A spreadsheet that cannot be read is refused when its turn comes, for it may hold a participant.
+        is_table = pattern or path.suffix.lower() in (*SUFFIXES, *UNREADABLE)
         if match and is_table and not path.name.startswith("~$") and not path.is_dir():
             found[path] = match.groupdict()
             check_limit("files", len(found), str(data))

@@ -17,7 +17,9 @@ from oldnew.data.labels import as_text, column_key, listing, tidy
 from oldnew.data.limits import check_limit
 from oldnew.errors import InputError
 
-SUFFIXES = (".csv", ".tsv", ".xlsx")
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
+UNREADABLE = (".xls", ".ods")
+FEWEST_COLUMNS = 3
 _TOP = 40  # The header is looked for in this many rows.
 
 Rows = list[tuple[int, list[str]]]
@@ -38,7 +40,7 @@ def read_sheet(path: Path, wanted: Set[str], sheet: str | None = None) -> Sheet:
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         return _under_header(path, _workbook_rows(path, wanted, sheet), wanted, ends_in_newline=True)
     text = decode(path)
-    if "\0" in text[:4096] or path.suffix.lower() in (".xls", ".ods"):
+    if "\0" in text[:4096] or path.suffix.lower() in UNREADABLE:
         raise InputError(
             f"{path} is not a text table (it holds binary data). Save it as CSV (UTF-8) or xlsx."
         )
@@ -107,7 +109,9 @@ def _workbook_rows(path: Path, wanted: Set[str], name: str | None) -> Rows:
         raise InputError(f"{path} cannot be read as xlsx ({error}). Save it again, or as CSV.") from None
     if name is None:
         found = {title: _header_row(rows, wanted)[1] for title, rows in sheets.items() if rows}
-        titles = [title for title in found if found[title] == max(found.values())]
+        # A sheet of the same kind may lack an optional column or two, and must not be passed over.
+        most = max(found.values(), default=0)
+        titles = [title for title in found if found[title] >= min(most, max(FEWEST_COLUMNS, most - 2))]
     else:
         titles = [title for title in sheets if column_key(title) == column_key(name)]
     if len(titles) > 1 or (name and not titles):

@@ -23,7 +23,7 @@ from oldnew.results.populations import compare_populations
 from oldnew.results.scenario import Scenario
 from oldnew.results.subgroups import judge_each
 
-MAX_FITS = 20_000
+MAX_STUDIES = 20_000
 GRID = ["participants", "trials"]
 FOUND, SETTLED, CONVERGED, RIGHT = "effect found", "size settled", "converged", "subgroup test right"
 COVERAGE, ERROR, INDIVIDUALS = "interval covers truth", "absolute error", "individuals recovered"
@@ -39,11 +39,11 @@ def simulate_grid(
     new_trials: int | None = None,
 ) -> Iterator[tuple[int, int, Counts, NDArray[np.float64], int]]:
     """Each study's size, counts, true weights and seed. These do not depend on the rest of the grid."""
-    if not 2 <= replicates <= MAX_FITS / max(len(participants) * len(trials), 1) or not (
+    if not 2 <= replicates <= MAX_STUDIES / max(len(participants) * len(trials), 1) or not (
         participants and trials
     ):
         raise InputError(
-            f"Give participants, trials and at least 2 replicates, for at most {MAX_FITS:,} fits in all."
+            f"Give participants, trials and at least 2 replicates, for at most {MAX_STUDIES:,} studies in all."
         )
     for size, length, number in product(sorted(set(participants)), sorted(set(trials)), range(replicates)):
         rng = np.random.default_rng([seed, abs(size), abs(length), number])

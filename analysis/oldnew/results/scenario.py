@@ -83,7 +83,8 @@ class Scenario:
     ) -> "Scenario":
         """The same, with other grand means, condition effects, or SD of those effects over participants.
 
-        An effect is named by its phase, by its condition, or as ``phase:condition``; "" names them all.
+        An effect is named by its phase, by its condition, or as ``phase:condition``; "" names them all. The more
+        specific name wins.
         """
         weights, wanted = self.design.weights, self.mean.copy()
         for position, name, value in ((0, "memory", memory), (self.design.n_old_cells, "bias", bias)):
@@ -93,7 +94,9 @@ class Scenario:
         names = np.array(
             [("", row.phase, row.condition, f"{row.phase}:{row.condition}") for row in weights.itertuples()]
         )
-        for name, value in (effects or {}).items():
+        for name, value in sorted(
+            (effects or {}).items(), key=lambda effect: (bool(effect[0]), ":" in effect[0])
+        ):
             named = is_effect & (names == name).any(axis=1)
             if not named.any():
                 valid = (
