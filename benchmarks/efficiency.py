@@ -45,7 +45,7 @@ def _row(task: Task, sampled: Sampled) -> dict[str, object]:
     return {
         "chains": found.chains,
         "draws": found.draws,
-        "steps": sampled.steps.mean(),
+        "gradients": sampled.gradients.mean(),
         "divergences": found.divergences,
         "r_hat": found.r_hat,
         "slowest": found.slowest,

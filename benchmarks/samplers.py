@@ -25,7 +25,7 @@ class Sampled(NamedTuple):
 
     draws: Arrays
     diverging: np.ndarray
-    steps: np.ndarray
+    gradients: np.ndarray
     seconds: float
     compile_seconds: float
 
@@ -42,7 +42,8 @@ def with_oldnew(task: Task) -> Sampled:
     short = replace(task, sampling=replace(task.sampling, chains=2, max_draws=CHUNK))
     first, second = (_timed(lambda: sample(short))[1] for _ in range(2))
     run, seconds = _timed(lambda: sample(task))
-    return Sampled(run.draws, run.statistics["diverging"], run.statistics["n_steps"], seconds, first - second)
+    gradients = 2 * run.statistics["n_steps"]
+    return Sampled(run.draws, run.statistics["diverging"], gradients, seconds, first - second)
 
 
 def with_nutpie(task: Task, *, chains: int, draws: int) -> Sampled:

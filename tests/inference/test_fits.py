@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,8 +12,9 @@ from scipy.stats import binom, norm
 
 from oldnew.data.design import Design
 from oldnew.data.plan import plan_counts
-from oldnew.errors import InputError, NotConvergedError
+from oldnew.errors import InputError, NotConvergedError, OldnewError
 from oldnew.inference import runner as runner_module
+from oldnew.inference.diagnostics import diagnose
 from oldnew.inference.fit import Fit
 from oldnew.inference.fitting import fit_task, prepare
 from oldnew.inference.relabel import relabel
@@ -20,6 +22,7 @@ from oldnew.inference.runner import Runner, task_key
 from oldnew.inference.scoring import score_participants
 from oldnew.inference.task import Sampling, Task
 from oldnew.inference.verdict import Diagnostics
+from oldnew.inference.workers import executor
 from oldnew.models.model import Model
 from oldnew.results.summary import summarise
 
@@ -101,6 +104,30 @@ def test_an_interrupted_run_repeats_no_finished_fit(small_fit, tmp_path, monkeyp
         runner.run(tasks)
     assert [fit.task.sampling.seed for fit in runner.run(tasks)] == [0, 1, 2]
     assert started == [0, 1, 2, 2]
+
+
+def test_a_worker_with_other_code_refuses(quick):
+    with pytest.raises(OldnewError, match="another version"):
+        runner_module._work_with("other code", quick)
+
+
+def test_a_worker_that_dies_gives_a_plain_error_and_new_workers():
+    with pytest.raises(OldnewError, match="was stopped"), executor(2, None) as pool:
+        pool.submit(os._exit, 1).result()
+    with executor(2, None) as pool:
+        assert pool.submit(abs, -1).result() == 1
+
+
+def test_a_draw_that_is_no_number_fails_the_fit(small_fit):
+    draws = {name: values.copy() for name, values in small_fit.parameters().items()}
+    draws["sd"][0, 0, 0] = np.nan
+    assert diagnose(small_fit.task, draws, np.zeros(draws["sd"].shape[:2])).problems(small_fit.task.sampling)
+
+
+def test_a_fit_is_saved_in_the_home_folder(small_fit, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    small_fit.save("~/fit.nc")
+    assert (tmp_path / "fit.nc").is_file()
 
 
 def test_the_cache_key_follows_data_model_and_settings(quick):

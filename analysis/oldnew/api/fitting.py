@@ -97,7 +97,7 @@ def load(path: Path | str) -> Result:
     file = file / "fit.nc" if file.is_dir() else file
     if not file.is_file():
         raise InputError(f"There is no file {file}.")
-    return Result.of(Result.load(file))
+    return Result.load(file)
 
 
 def compare(

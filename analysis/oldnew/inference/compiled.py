@@ -1,7 +1,6 @@
 """A model's log density and its transitions, compiled once with the data as arguments."""
 
 import math
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,7 +13,7 @@ import pytensor.tensor as pt
 
 from oldnew.data.design import Design
 from oldnew.inference.transitions import Noise, State, transitions
-from oldnew.models.backend import to_jax
+from oldnew.models.backend import GRAPH_LOCK, to_jax
 from oldnew.models.layout import Arrays
 from oldnew.models.model import Model
 from oldnew.models.parameters import DIMENSIONS
@@ -68,12 +67,8 @@ class Compiled:
         return sum(map(math.prod, self.shapes.values()))
 
 
-_graph_lock = threading.Lock()
-
-
 def compile_model(model: Model, design: Design, data: Arrays) -> Compiled:
-    # PyTensor's rewrites are not safe in threads.
-    with _graph_lock:
+    with GRAPH_LOCK:
         return _compile(model, design, tuple((name, values.shape) for name, values in sorted(data.items())))
 
 

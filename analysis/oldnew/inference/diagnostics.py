@@ -28,7 +28,7 @@ def monitored(task: Task, draws: Arrays) -> xr.Dataset:
         flat = values.reshape(*values.shape[:2], -1)
         # Leaves out fixed elements, and the mirrored half of a symmetric matrix.
         elements = np.unique(flat.mean(axis=1).round(12), axis=1, return_index=True)[1]
-        elements = elements[np.ptp(flat[..., elements], axis=(0, 1)) > 1e-9]
+        elements = elements[~(np.ptp(flat[..., elements], axis=(0, 1)) <= 1e-9)]
         if len(elements):
             distinct[name] = (("chain", "draw", f"{name}_element"), flat[..., elements])
     return xr.Dataset(distinct)
@@ -39,14 +39,16 @@ def diagnose(task: Task, draws: Arrays, diverging: np.ndarray) -> Diagnostics:
 
 
 def worst_of(quantities: xr.Dataset, diverging: np.ndarray) -> Diagnostics:
-    bulk, tail = (az.ess(quantities, method=method).min().to_pandas() for method in ("bulk", "tail"))
-    r_hat = az.rhat(quantities).max().to_pandas()
+    bulk, tail = (
+        az.ess(quantities, method=method).min(skipna=False).to_pandas() for method in ("bulk", "tail")
+    )
+    r_hat = az.rhat(quantities).max(skipna=False).to_pandas()
     return Diagnostics(
         chains=diverging.shape[0],
         draws=diverging.shape[1],
-        ess_bulk=float(bulk.min()),
-        ess_tail=float(tail.min()),
-        r_hat=float(r_hat.max()),
+        ess_bulk=float(bulk.min(skipna=False)),
+        ess_tail=float(tail.min(skipna=False)),
+        r_hat=float(r_hat.max(skipna=False)),
         divergences=int(diverging.sum()),
-        slowest=str(bulk.idxmin()),
+        slowest=str(bulk.fillna(0).idxmin()),
     )

@@ -100,7 +100,7 @@ class Fit:
             "versions": self.versions,
         }
         root = xr.Dataset(attrs={"oldnew_format": FORMAT_VERSION, "oldnew": json.dumps(settings)})
-        with replacing(Path(path)) as draft:
+        with replacing(Path(path).expanduser()) as draft:
             xr.DataTree.from_dict({"/": root} | self.groups | _data_groups(self.task)).to_netcdf(
                 draft, engine="h5netcdf"
             )

@@ -12,6 +12,7 @@ from typing import Any
 
 import joblib
 
+from oldnew.errors import OldnewError
 from oldnew.inference.fit import LIBRARIES, Fit
 from oldnew.inference.progress import progress
 from oldnew.inference.task import Task
@@ -67,10 +68,16 @@ class Runner:
         with progress(label, len(tasks), shown=self.progress) as update:
             if self.scheduler or len(tasks) > cores > 1:
                 with executor(cores, self.scheduler) as pool:
-                    waiting = {pool.submit(_work, task): index for index, task in tasks.items()}
-                    for done, future in enumerate(as_completed(waiting), 1):
-                        yield waiting.pop(future), future.result()
-                        update(done)
+                    waiting = {
+                        pool.submit(_work_with, code_key(), task): index for index, task in tasks.items()
+                    }
+                    try:
+                        for done, future in enumerate(as_completed(waiting), 1):
+                            yield waiting.pop(future), future.result()
+                            update(done)
+                    finally:
+                        for future in waiting:
+                            future.cancel()
                 return
             # With so few fits, it is their chains that share the cores.
             for done, (index, task) in enumerate(tasks.items()):
@@ -83,6 +90,15 @@ class Runner:
                     ),
                 )
                 update(done + 1)
+
+
+def _work_with(code: str, task: Task) -> Fit:
+    """A fit is kept under the caller's code, so a worker with other code must not make it."""
+    if code != code_key():
+        raise OldnewError(
+            "A worker has another version of oldnew, of Python or of their libraries. Install the same everywhere."
+        )
+    return _work(task)
 
 
 def _work(task: Task, **options: Any) -> Fit:

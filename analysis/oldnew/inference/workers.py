@@ -5,13 +5,13 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 
 from joblib.externals.loky.backend import get_context
 
-from oldnew.errors import InputError
+from oldnew.errors import InputError, OldnewError
 from oldnew.memory import collect_rarely
 
 
@@ -20,9 +20,13 @@ def executor(cores: int, scheduler: str | None) -> Iterator[Executor]:
     if scheduler is None:
         try:
             yield _processes(cores)
-        except BaseException:
+        except BaseException as error:
             # An interruption reaches the workers too, so the next run needs new ones.
             dismiss(cores, wait=False)
+            if isinstance(error, BrokenExecutor):
+                raise OldnewError(
+                    "A process that does the fits was stopped, most likely for lack of memory. Try again."
+                ) from error
             raise
         return
     try:

@@ -22,20 +22,28 @@ def sample_mixed_model(model: Any, sampling: Sampling) -> tuple[xr.DataArray, Di
     """Draws of the fixed effects and SDs, by `term`."""
     with threadpool_limits(1), uncached():
         compiled, labels = _compile(model)
-        chains = [
-            Chain(compiled, {}, rng, starts=1, acceptance=ACCEPTANCE_RATES[0])
-            for rng in np.random.default_rng(sampling.seed).spawn(sampling.chains)
-        ]
-        terms, diverging = [], []
-        while True:
-            for _ in range(FEWEST_DRAWS // CHUNK):
-                chunks = [chain.draw() for chain in chains]
-                terms.append([values["terms"] for values, _ in chunks])
-                diverging.append([statistics["diverging"] for _, statistics in chunks])
-            draws = xr.DataArray(np.concatenate(terms, axis=1), {"term": labels}, ("chain", "draw", "term"))
-            found = worst_of(draws.to_dataset("term"), np.concatenate(diverging, axis=1))
-            if found.draws >= sampling.max_draws or not found.problems(sampling):
-                return draws, found
+        for acceptance in ACCEPTANCE_RATES:
+            draws, found = _attempt(compiled, labels, sampling, acceptance)
+            if not found.diverged:
+                break
+    return draws, found
+
+
+def _attempt(
+    compiled: Compiled, labels: list[str], sampling: Sampling, acceptance: float
+) -> tuple[xr.DataArray, Diagnostics]:
+    generators = np.random.default_rng(sampling.seed).spawn(sampling.chains)
+    chains = [Chain(compiled, {}, rng, starts=1, acceptance=acceptance) for rng in generators]
+    terms, diverging = [], []
+    while True:
+        for _ in range(FEWEST_DRAWS // CHUNK):
+            chunks = [chain.draw() for chain in chains]
+            terms.append([values["terms"] for values, _ in chunks])
+            diverging.append([statistics["diverging"] for _, statistics in chunks])
+        draws = xr.DataArray(np.concatenate(terms, axis=1), {"term": labels}, ("chain", "draw", "term"))
+        found = worst_of(draws.to_dataset("term"), np.concatenate(diverging, axis=1))
+        if found.diverged or found.draws >= sampling.max_draws or not found.problems(sampling):
+            return draws, found
 
 
 def _compile(model: Any) -> tuple[Compiled, list[str]]:

@@ -51,12 +51,12 @@ class Analysis:
             Settings(**record["settings"]),
             record["notes"],
             record["omissions"],
-            _load(folder / "fit.nc"),
+            Result.load(folder / "fit.nc"),
             Ranking(pd.DataFrame(record["comparison"])),
             record["subgroups"],
-            _load(folder / "mixture.nc") if record["mixture"] else None,
+            Result.load(folder / "mixture.nc") if record["mixture"] else None,
             _learning(**record["learning"]) if record["learning"] else None,
-            {name: _load(folder / file) for name, file in record["curves"].items()},
+            {name: Result.load(folder / file) for name, file in record["curves"].items()},
         )
 
 
@@ -117,10 +117,6 @@ def _plan_covariates(
             f"A report takes {MOST_COVARIATES} covariates, so these were not analysed: {', '.join(rest)}."
         )
     return learning, tasks, omissions
-
-
-def _load(path: Path) -> Result:
-    return Result.of(Result.load(path))
 
 
 def _learning(trials: dict[str, list], rates: dict[str, float], missed: Any, mode: str) -> steps.Learning:

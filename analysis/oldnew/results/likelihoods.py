@@ -44,7 +44,7 @@ class Ranking:
         if doubtful := [
             f"{row.unreliable} under {row.model}" for row in scored.itertuples() if row.unreliable
         ]:
-            cause = f"some participants' scores are unreliable, even after refits ({', '.join(doubtful)})"
+            cause = f"some participants' scores are unreliable ({', '.join(doubtful)})"
             return " ".join([f"No model is named the best, because {cause}.", *sentences])
         best, others = scored["model"].iloc[0], scored.iloc[1:]
         clear = -others["difference"] > np.maximum(STANDARD_ERRORS * others["se"], SMALLEST_DIFFERENCE)

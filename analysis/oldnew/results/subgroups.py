@@ -22,7 +22,9 @@ from oldnew.inference.runner import Runner
 from oldnew.inference.task import Sampling, Task
 from oldnew.models.model import Model
 from oldnew.models.priors import Preset
+from oldnew.results.notation import number
 from oldnew.results.populations import (
+    FULL,
     NORMAL,
     STANDARD_ERRORS,
     UNIMODAL,
@@ -73,6 +75,11 @@ class Evidence:
     @property
     def explanation(self) -> str:
         comparison = self.comparison
+        if comparison.mixture is None and FULL in comparison.scores:
+            return (
+                "Only the groups with correlation inside them converged with reliable scores, and they were not "
+                "shown to predict better than one population. So these data show no stable groups."
+            )
         if comparison.mixture is None:
             return (
                 "No model of two groups converged with reliable scores, so these data show no stable groups."
@@ -217,12 +224,12 @@ def _replicate_tasks(evidence: Evidence, size: int) -> list[Task]:
     fits, done = evidence.comparison.fits, len(evidence.simulated)
     mixture, single = fits[str(evidence.comparison.mixture)], fits[NORMAL]
     tasks = []
-    for number in range(done, done + size):
-        rng = np.random.default_rng([mixture.task.sampling.seed, number])
+    for replicate in range(done, done + size):
+        rng = np.random.default_rng([mixture.task.sampling.seed, replicate])
         counts, sampling = replicate_counts(mixture, rng), replicate_sampling(int(rng.integers(2**31)))
         tasks += [Task(mixture.model, counts, sampling), Task(single.model, counts, sampling)]
     return tasks
 
 
 def _signed(value: float) -> str:
-    return f"{value:+.1f}".replace("-", "−")
+    return number(value, 1, signed=True)
