@@ -34,14 +34,17 @@ def fast_learners_drop_more(curves: Reading) -> Outcome:
     )
 
 
-@claim("Fast learners remember the conditioning phase best, and slow learners show the reverse.")
+@claim(
+    "Fast learners remember the conditioning phase better than the last, and slow learners the reverse. "
+    "(This is the stronger of two readings.)"
+)
 def learners_reverse_phases(curves: Reading) -> Outcome:
-    rise, drop, slow = curves.decide(RISE, "high"), curves.decide(DROP, "high"), curves.decide(DROP, "low")
-    holds = (rise.sign, drop.sign, slow.sign) == (1, -1, 1)
+    fast, slow = curves.decide(DROP, "high"), curves.decide(DROP, "low")
+    holds = (fast.sign, slow.sign) == (-1, 1)
     return holds, (
         f"The order of the phases {'reversed' if holds else 'did not reverse'} with the learning rate: fast learners "
-        f"recognised items from conditioning {compared(rise)} earlier ones ({curves.show(RISE, 'high')}), and slow "
-        f"learners recognised the last phase {compared(slow)} conditioning ({curves.show(DROP, 'low')})."
+        f"recognised the last phase {compared(fast)} conditioning ({curves.show(DROP, 'high')}), and slow "
+        f"learners recognised it {compared(slow)} conditioning ({curves.show(DROP, 'low')})."
     )
 
 

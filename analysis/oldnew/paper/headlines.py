@@ -54,6 +54,13 @@ def headline_draws(fit: Fit) -> dict[tuple[str, str], xr.DataArray]:
     return {key: draws.squeeze().reset_coords(drop=True) for key, draws in (first | by_phase | last).items()}
 
 
+def proactive_contrast(fit: Fit) -> pd.Series:
+    """Subgroup 2's odds ratio in the last phase, over subgroup 1's."""
+    draws, last = headline_draws(fit), fit.counts.design.phases[-1]
+    row = estimate(draws["subgroup 2", last] - draws["subgroup 1", last]).iloc[0]
+    return row[["mean", "lower", "upper"]].map(np.exp)
+
+
 def headline_table(edition: Edition) -> pd.DataFrame:
     """One row an estimate. A fit that did not converge has a single row, with its `problem` and no numbers.
 

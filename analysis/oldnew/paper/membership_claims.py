@@ -51,15 +51,12 @@ def study_distances_modest(distances: pd.DataFrame) -> Outcome:
     )
 
 
-@claim(
-    "Study 1 stands apart in membership, probably for its procedure. (The paper offers no test; this one is ours.)"
-)
-def first_study_differs(distances: pd.DataFrame) -> Outcome:
+def first_study_apart(distances: pd.DataFrame) -> str:
+    """This test is ours, so it is no finding of the paper's."""
     smallest = distances.loc[distances["first"] == "1", "p"].min()
     corrected = min(1, smallest * len(distances))
-    holds = corrected < ALPHA
-    return holds, (
-        f"Study 1 lay {'farther' if holds else 'no farther'} from the others than shuffled labels can explain "
+    return (
+        f"Study 1 lay {'' if corrected < ALPHA else 'not reliably '}farther from the others than with shuffled labels "
         f"(smallest p: {probability(smallest, 3)}, or {probability(corrected)} "
         f"after correcting for {len(distances)} pairs)."
     )
@@ -108,6 +105,6 @@ def _overlapping(association: Association, name: str) -> Outcome:
 
 
 SHARE_CLAIMS = (subgroups_in_every_study, membership_bimodal)
-DISTANCE_CLAIMS = (study_distances_modest, first_study_differs)
+DISTANCE_CLAIMS = (study_distances_modest,)
 LEARNING_CLAIMS = (membership_unrelated_to_learning, subgroups_learn_alike)
 SCR_CLAIMS = (membership_unrelated_to_scr, subgroups_respond_alike)

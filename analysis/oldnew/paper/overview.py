@@ -14,8 +14,9 @@ from oldnew.results.subgroups import Evidence
 
 READINGS = {
     "two groups": "Two groups predicted new participants clearly better than any single population that we tried.",
-    "one population": "Groups like the fitted ones would have predicted new participants better than they did here. "
-    "The profiles are better read as the two ends of a continuum than as two kinds of people.",
+    "one population": "If groups like the fitted ones were real, the model of two groups would have predicted new "
+    "participants better than it did. The profiles are better read as the two ends of a continuum than as two "
+    "kinds of people.",
     "undecided": "No model of two groups predicted clearly better than one population, but the best of them could "
     "not be ruled out either. The profiles need not be two kinds of people: they may be the two ends of a continuum.",
 }
@@ -55,7 +56,8 @@ def reproduction_sentence(card: pd.DataFrame, findings: dict[str, int]) -> str:
     families = card.query("verdict == 'differs'").index.str.split(".").str[0].value_counts()
     where = listing(f"{count} under “{FAMILIES[name]}”" for name, count in families.items())
     return (
-        f"Of the {len(card) - counts['no data']} published numbers that these data allow us to recompute, "
+        f"Of the {len(card) - counts['no data']} numbers in the paper and in the experiments’ original report that "
+        "these data allow us to recompute, "
         f"{counts['reproduced']} are reproduced, {counts['close']} are close and {counts['differs']} differ"
         f"{f' ({where})' if len(families) else ''}. "
         f"Of the paper’s {findings['hold'] + findings['fail']} verbal findings that we could test, "
