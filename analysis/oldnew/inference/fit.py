@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -106,7 +106,7 @@ class Fit:
             )
 
     @classmethod
-    def load(cls, path: str | Path) -> "Fit":
+    def load(cls, path: str | Path) -> Self:
         try:
             with xr.open_datatree(path, engine="h5netcdf") as tree:
                 attributes = dict(tree.attrs)
