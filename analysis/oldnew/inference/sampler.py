@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from scipy.special import softmax
@@ -21,10 +22,12 @@ from oldnew.models.parameters import pick
 # Told what is going on, and what share of it is done.
 Report = Callable[[str, float], None]
 
-# A run with more than a trace of divergences is repeated with the next, more careful, acceptance rate.
+# A run that diverged, or in which a chain was stranded, is repeated with the next, more careful, acceptance rate.
 ACCEPTANCE_RATES = (0.88, 0.97, 0.995)
-# A mixture has several modes; each chain starts from the highest of so many.
-MIXTURE_STARTS = 4
+# A mixture has several modes; each chain starts from the highest of so many, and of more in a repeat.
+MIXTURE_STARTS = (4, 16, 32)
+# A chain is stranded if it accepts less often than this, or if its mean energy is this far above another's.
+STALLED, LOWER_MODE = 0.5, 20
 THINNING = 2
 FEWEST_DRAWS = 200
 
@@ -56,29 +59,33 @@ class _Trace:
 
 
 def run_chains(task: Task, compiled: Compiled, data: Arrays, *, threads: int, report: Report) -> Run:
-    for acceptance in ACCEPTANCE_RATES:
+    has_modes = task.model.population in ("mixture", "unimodal")
+    for acceptance, starts in zip(ACCEPTANCE_RATES, MIXTURE_STARTS, strict=True):
+        start = partial(Chain, compiled, data, starts=starts if has_modes else 1, acceptance=acceptance)
         with ThreadPoolExecutor(threads) as pool:
-            run = _attempt(task, compiled, data, acceptance, pool.map, report)
-        if not run.diagnostics.diverged:
+            run = _attempt(task, start, pool.map, report)
+        if not run.diagnostics.problems(task.sampling) or not (
+            run.diagnostics.diverged or stranded(run.statistics)
+        ):
             break
     return run
 
 
+def stranded(statistics: Arrays) -> bool:
+    accepting, energy = (statistics[name].mean(axis=1) for name in ("acceptance_rate", "energy"))
+    return bool(accepting.min() < STALLED or np.ptp(energy) > LOWER_MODE)
+
+
 def _attempt(
     task: Task,
-    compiled: Compiled,
-    data: Arrays,
-    acceptance: float,
+    start: Callable[[np.random.Generator], Chain],
     each: Callable[..., Iterable],
     report: Report,
 ) -> Run:
     sampling = task.sampling
-    starts = MIXTURE_STARTS if task.model.population in ("mixture", "unimodal") else 1
     report("warming up", 0)
     generators = np.random.default_rng(sampling.seed).spawn(sampling.chains)
-    traces = list(
-        each(lambda rng: _Trace(Chain(compiled, data, rng, starts=starts, acceptance=acceptance)), generators)
-    )
+    traces = [_Trace(chain) for chain in each(start, generators)]
     wanted = max(FEWEST_DRAWS, 2 * sampling.ess / sampling.chains, THINNING * sampling.kept_draws)
     while True:
         chunks = math.ceil(min(wanted, sampling.max_draws) / CHUNK)
