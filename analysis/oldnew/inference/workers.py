@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 
 from joblib.externals.loky.backend import get_context
 
@@ -41,6 +42,11 @@ def executor(cores: int, scheduler: str | None) -> Iterator[Executor]:
         raise InputError(f"No Dask scheduler answers at {scheduler}: {error}") from None
     with client:
         yield client.get_executor(pure=False)
+
+
+def load_sampler() -> None:
+    """For a worker that would otherwise idle: the import takes seconds."""
+    import_module("oldnew.inference.fitting")
 
 
 def dismiss(cores: int, *, wait: bool = True) -> None:

@@ -2,14 +2,15 @@
 
 import sys
 import time
+from collections import Counter
 from dataclasses import replace
 
 import click
 import joblib
 
 from oldnew.errors import OldnewError
-from oldnew.inference.task import DEPTHS
-from oldnew.inference.workers import dismiss, executor
+from oldnew.inference.task import DEPTHS, Task
+from oldnew.inference.workers import dismiss, executor, load_sampler
 from oldnew.memory import collect_rarely
 from oldnew.paper.edition import ROOT, Edition, open_edition
 from oldnew.publish.build import build
@@ -27,6 +28,11 @@ OTHER_DATA = "This edition was built from files that differ from the published d
 
 def prepare(edition: Edition) -> float:
     """Do all the sampling before any chapter runs, so that no core idles. Returns the seconds taken."""
+    started, cores = time.monotonic(), joblib.cpu_count()
+    with executor(cores, None) as pool:
+        # The workers load their libraries while this process loads its own and reads the data.
+        for _ in range(cores):
+            pool.submit(load_sampler)
     from oldnew.paper.choices import REPRODUCED, choice_tasks
     from oldnew.paper.comparison import comparison_tasks
     from oldnew.paper.curves import raw_rate_tasks
@@ -35,27 +41,36 @@ def prepare(edition: Edition) -> float:
     from oldnew.paper.mixed_model import counts_fit
     from oldnew.paper.subgroups import evidence_tasks, paper_criteria, paper_evidence, richer_tasks
 
-    started = time.monotonic()
     # Read here once, and not by each worker.
     _ = edition.experiment
     # The learning rates and the mixed model are no Tasks, but they take their turn on the same workers.
-    with executor(joblib.cpu_count(), None) as pool:
+    with executor(cores, None) as pool:
         list(pool.map(edition.learning_rates, ("wrong", "omit")))
         mixed_model = pool.submit(counts_fit, edition)
-        # The short fits come last, where they keep both cores busy and reuse what the others compiled.
         tasks = [*richer_tasks(edition).values(), *evidence_tasks(edition)]
         tasks += [task for (_, setting), task in choice_tasks(edition).items() if setting != REPRODUCED]
         tasks += [*raw_rate_tasks(edition).values(), *reproduction_tasks(edition).values()]
         tasks += comparison_tasks(edition).values()
-        for _ in edition.runner.stream(tasks):
+        for _ in edition.runner.stream(_in_compiling_order(tasks)):
             pass
         mixed_model.result()
     # What these fit depends on the fits before them.
     paper_evidence(edition)
     paper_criteria(edition)
     simulated_correlations(edition)
-    dismiss(joblib.cpu_count())
+    dismiss(cores)
     return time.monotonic() - started
+
+
+def _in_compiling_order(tasks: list[Task]) -> list[Task]:
+    """Each model's first task, so that no two workers compile the same one, and then the rest.
+
+    The most used models come last of the first ones, and so are still in memory for the rest.
+    """
+    uses = Counter(task.model for task in tasks)
+    first = {task.model: task for task in reversed(tasks)}
+    rarest_first = sorted(first.values(), key=lambda task: (uses[task.model], tasks.index(task)))
+    return rarest_first + [task for task in tasks if task is not first[task.model]]
 
 
 @click.command()

@@ -5,7 +5,7 @@ band of binomial quantiles, which is widened until it holds at all ranks at once
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -77,6 +77,7 @@ def judge_ranks(histograms: pd.DataFrame) -> Uniformity:
         stats.binom.cdf(counts, n, expected[:, None]), stats.binom.sf(counts - 1, n, expected[:, None])
     )
 
+    @cache
     def chance_of_reaching(tail: float) -> float:
         # The margin keeps the two tails, which mirror each other, from differing by rounding.
         return 1 - _chance_inside(steps, tails > tail * (1 + 1e-9))
