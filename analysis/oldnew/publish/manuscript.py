@@ -148,20 +148,21 @@ def tables(article: Tag) -> None:
         characters = sum(map(narrowest, zip(*rows, strict=False)))
         captions = [caption_of(caption.extract()) for caption in table.select("caption")]
         table.attrs = {"class": "typst:no-figure"}
-        share_width(table, list(zip(*rows, strict=False)))
-        grid = table.wrap(call(new("div"), "fitted", characters, len(rows[0])))
+        if shares := column_shares(list(zip(*rows, strict=False))):
+            table.insert(0, new("colgroup", *shares))
+        grid = table.wrap(call(new("div"), "fitted", characters, len(rows[0]), bool(shares)))
         grid.wrap(call(new("div"), "tabular", bool(captions))).insert(0, new("div", *captions))
 
 
-def share_width(table: Tag, columns: list[tuple[Tag, ...]]) -> None:
-    """In a table of sentences, give the most room to the column that says most. Typst would give each the same."""
+def column_shares(columns: list[tuple[Tag, ...]]) -> list[Tag]:
+    """In a table of sentences, the column that says most gets most room. Typst would give each the same."""
     lengths = [sum(len(cell.get_text()) for cell in column) / len(column) for column in columns]
-    if sum(length > SENTENCE for length in lengths) > 1:
-        widths = [
-            max(length / 2, 1.3 * narrowest(column)) for length, column in zip(lengths, columns, strict=True)
-        ]
-        shares = [new("col", style=f"width: {100 * width / sum(widths):.1f}%") for width in widths]
-        table.insert(0, new("colgroup", *shares))
+    if sum(length > SENTENCE for length in lengths) < 2:
+        return []
+    widths = [
+        max(length / 2, 1.3 * narrowest(column) + 3) for length, column in zip(lengths, columns, strict=True)
+    ]
+    return [new("col", style=f"width: {100 * width / sum(widths):.1f}%") for width in widths]
 
 
 def align(cell: Tag) -> None:

@@ -64,13 +64,12 @@
   page in chapters or page in parts or (page - 1) in parts
 }
 
-// A float takes the head of a page, so that no gap opens above it where a chapter ends.
-// Near its chapter's title it keeps to the foot, so that it cannot stand above that.
+// Near its chapter's title a float keeps to the foot, so that it cannot stand above it.
 // A report's sections are so short that floats would drift out of them.
 #let plate(body) = if one-page { block(width: 100%, above: 1.7em, below: 1.7em, breakable: false, body) } else {
   context place(
-    if near-title() { bottom } else { top }, float: true, clearance: 1.9em,
-    block(width: 100%, body),
+    if near-title() { bottom } else { auto }, float: true, clearance: 1.9em,
+    block(width: 100%, align(top, body)),
   )
 }
 
@@ -78,12 +77,15 @@
 #let tabular(numbered, body) = context {
   let height = measure(body, width: measure-width).height
   if numbered and height < 150mm { plate(body) } else {
+    // Or a waiting float would land between its rows.
+    if numbered { place.flush() }
     block(above: 1.5em, below: 1.7em, breakable: height > 50mm, body)
   }
 }
 
 // The type shrinks until each column has room for its longest word; spare room is shared out.
-#let fitted(characters, columns, body) = {
+// A table of sentences states its columns' shares, and takes the full width.
+#let fitted(characters, columns, sentences, body) = {
   let size = calc.min(8.8pt, full-width / (0.5 * characters + 0.9 * columns))
   set text(size: size, number-width: "tabular", hyphenate: false)
   set par(justify: false, leading: 0.45em, first-line-indent: 0pt)
@@ -102,7 +104,7 @@
     body
   }
   context {
-    let natural = measure(padded(0pt)).width + 0.5pt
+    let natural = if sentences { full-width } else { measure(padded(0pt)).width + 0.5pt }
     let width = calc.min(calc.max(natural, measure-width), full-width)
     let gap = calc.clamp((width - natural).pt() / calc.max(2 * columns - 2, 1), 0, 30) * 1pt
     pad(x: (measure-width - width) / 2, padded(gap))
