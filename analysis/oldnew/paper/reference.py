@@ -73,12 +73,11 @@ def update() -> None:
     run = headlines()
     if run["depth"] != "paper" or not run["published"]:
         sys.exit("Error: the committed results come from the published data, at paper depth.")
+    stamped = run | {"commit": commit(ROOT)}
     REFERENCE.mkdir(exist_ok=True)
     shutil.copy(RESULTS / "scorecard.csv", REFERENCE)
     shutil.copy(RESULTS / "figures" / FIGURE, REFERENCE)
-    (REFERENCE / "run.json").write_text(
-        json.dumps(run | {"commit": commit(ROOT)}, indent=2, ensure_ascii=False) + "\n", "utf-8"
-    )
+    (REFERENCE / "run.json").write_text(json.dumps(stamped, indent=2, ensure_ascii=False) + "\n", "utf-8")
     before, _, after = (ROOT / "README.md").read_text("utf-8").split(MARKER)
     findings = "\n".join(textwrap.fill(f"- {line}", 118, subsequent_indent="  ") for line in run["sentences"])
     (ROOT / "README.md").write_text(f"{before}{MARKER}\n{findings}\n{MARKER}{after}", "utf-8")
