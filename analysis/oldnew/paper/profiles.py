@@ -72,10 +72,11 @@ class Profiles:
         )
 
     def causes(self) -> dict[str, str]:
-        id = "mixture.group1.cond_vs_post"
-        printed, ours = 1 / published().loc[id, "value"], 1 / self.printed()[id]["mean"]
+        ours = self.printed()
         return {
-            id: f"The printed value is one over a rounded {number(printed)}; ours is one over {number(ours, 3)}."
+            id: f"The printed value is one over a rounded {number(1 / published()['value'][id])}; "
+            f"ours is one over {number(1 / ours[id]['mean'], 3)}."
+            for id in ("mixture.group1.cond_vs_post", "mixture.group2.pre_vs_cond")
         }
 
 

@@ -73,13 +73,11 @@
   )
 }
 
-// A numbered table floats like a figure, unless it is so long that it had better run over pages.
+// A numbered table floats like a figure, unless it is long: then it could land between the rows of the next.
 #let tabular(numbered, body) = context {
   let height = measure(body, width: measure-width).height
-  if numbered and height < 150mm { plate(body) } else {
-    // Or a waiting float would land between its rows.
-    if numbered { place.flush() }
-    block(above: 1.5em, below: 1.7em, breakable: height > 50mm, body)
+  if numbered and height < 65mm { plate(body) } else {
+    block(above: 1.5em, below: 1.7em, breakable: height > 90mm, body)
   }
 }
 
