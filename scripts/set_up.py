@@ -49,7 +49,16 @@ def install():
     pip_install = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
     run(*pip_install, "uv>=0.9", failure=offline)
     uv_install = (PYTHON, "-m", "uv", "pip", "install", "--quiet", "--python", PYTHON)
-    run(*uv_install, "--requirements", "requirements.lock", failure=offline)
+    # Where Python may not write bytecode, as in many containers, every process would compile the libraries anew.
+    run(*uv_install, "--compile-bytecode", "--requirements", "requirements.lock", failure=offline)
+    run(
+        PYTHON,
+        "-m",
+        "compileall",
+        "-q",
+        "analysis",
+        failure="The package could not be compiled; the cause is above.",
+    )
     run(*uv_install, "--no-deps", "--editable", ".", failure=offline)
     run(
         *(PYTHON, "-c", "import somoclu.somoclu_wrap"),
