@@ -71,13 +71,9 @@ class Runner:
                     waiting = {
                         pool.submit(_work_with, code_key(), task): index for index, task in tasks.items()
                     }
-                    try:
-                        for done, future in enumerate(as_completed(waiting), 1):
-                            yield waiting.pop(future), future.result()
-                            update(done)
-                    finally:
-                        for future in waiting:
-                            future.cancel()
+                    for done, future in enumerate(as_completed(waiting), 1):
+                        yield waiting.pop(future), future.result()
+                        update(done)
                 return
             # With so few fits, it is their chains that share the cores.
             for done, (index, task) in enumerate(tasks.items()):

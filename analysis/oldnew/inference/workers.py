@@ -23,7 +23,7 @@ def executor(cores: int, scheduler: str | None) -> Iterator[Executor]:
             yield _processes(cores)
         except BaseException as error:
             # An interruption reaches the workers too, so the next run needs new ones.
-            dismiss(cores, wait=False)
+            dismiss(cores)
             if isinstance(error, BrokenExecutor):
                 raise OldnewError(
                     "A process that does the fits was stopped, most likely for lack of memory. Try again."
@@ -49,9 +49,10 @@ def load_sampler() -> None:
     import_module("oldnew.inference.fitting")
 
 
-def dismiss(cores: int, *, wait: bool = True) -> None:
+def dismiss(cores: int) -> None:
     """End this machine's workers, and so free the memory of what they have compiled."""
-    _processes(cores).shutdown(wait=wait, cancel_futures=True)
+    # The pool must cancel its own futures: Python 3.11 hangs at exit if a worker dies after we have done so.
+    _processes(cores).shutdown(cancel_futures=True)
     _processes.cache_clear()
 
 
