@@ -21,6 +21,7 @@ from oldnew.data.write import count_table, write_csv
 from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
 from oldnew.inference.runner import Runner
+from oldnew.inference.task import check_seed
 from oldnew.models.priors import Preset
 from oldnew.output import output_folder
 from oldnew.results.populations import NORMAL, candidates
@@ -79,7 +80,7 @@ def simulate(
     >>> simulate(20, conditions=["shallow", "deep"], effects=0.5).shape
     (80, 5)
     """
-    _check_seed(seed)
+    check_seed(seed)
     counts, _ = _scenario(assumed).simulate(
         participants, trials, np.random.default_rng(seed), new_trials=new_trials
     )
@@ -128,7 +129,7 @@ def power(
     --------
     >>> power([40, 80], conditions=["shallow", "deep"], effects=0.3)  # doctest: +SKIP
     """
-    _check_seed(seed)
+    check_seed(seed)
     scenario = _scenario(assumed)
     models = candidates(scenario.likelihood, preset, dict(priors or {}))
     sizes, lengths = (np.atleast_1d(values).tolist() for values in (participants, trials))
@@ -147,11 +148,6 @@ def power(
     if kept:
         shutil.rmtree(kept)
     return table
-
-
-def _check_seed(seed: int) -> None:
-    if seed < 0:
-        raise InputError(f"The seed must be zero or more, not {seed}.")
 
 
 def _save(counts: Counts, out: Path | str) -> None:

@@ -1,6 +1,7 @@
 """What to fit, and how long to sample."""
 
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Literal
 
 import numpy as np
@@ -13,6 +14,11 @@ from oldnew.models.model import Model
 Depth = Literal["draft", "standard", "paper"]
 DEPTHS = {"draft": 200, "standard": 1000, "paper": 10_000}
 FEWEST_PARTICIPANTS = 3
+
+
+def check_seed(seed: int) -> None:
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"The seed must be a whole number, zero or more, not {seed!r}.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,8 +46,7 @@ class Sampling:
     scored_draws: int
 
     def __post_init__(self) -> None:
-        if self.seed < 0:
-            raise InputError(f"The seed must be zero or more, not {self.seed}.")
+        check_seed(self.seed)
 
     @classmethod
     def at(cls, depth: str = "standard", *, seed: int = 1) -> "Sampling":

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib.metadata import version
-from numbers import Integral
 
 import pandas as pd
 
@@ -13,8 +12,6 @@ from oldnew.errors import InputError
 from oldnew.inference.task import Sampling, Task
 from oldnew.models.model import Model
 from oldnew.models.priors import Preset
-
-LARGEST_SEED = 2**32 - 1
 
 
 @dataclass(frozen=True)
@@ -28,13 +25,11 @@ class Settings:
     priors: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.seed, Integral) or not 0 <= self.seed <= LARGEST_SEED:
-            raise InputError(f"The seed must be a whole number from 0 to {LARGEST_SEED}, not {self.seed!r}.")
+        Sampling.at(self.depth, seed=self.seed)
         if not isinstance(self.priors, Mapping):
             raise InputError("Give the priors by name, as in {'participant_sd': 'HalfNormal(1)'}.")
         object.__setattr__(self, "seed", int(self.seed))
         object.__setattr__(self, "priors", dict(sorted(self.priors.items())))
-        Sampling.at(self.depth)
         Model.preset(self.preset, likelihood=self.model, priors=dict(self.priors))
 
     def task(
