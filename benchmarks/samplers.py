@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import nutpie
 
-from oldnew.inference.compiled import compile_model
 from oldnew.inference.fitting import prepare
 from oldnew.inference.sampler import Run, run_chains
+from oldnew.inference.target import make_target
 from oldnew.inference.task import Task
 from oldnew.inference.transitions import CHUNK
 from oldnew.models.layout import Arrays
@@ -35,14 +35,14 @@ def with_oldnew(task: Task) -> Sampled:
 
     def sample(task: Task) -> Run:
         data, _ = prepare(task)
-        program = compile_model(task.model, task.counts.design, data)
-        return run_chains(task, program, data, threads=1, report=lambda stage, done: None)
+        return run_chains(make_target(task, data), task.sampling)
 
     # JAX compiles on first use, so compilation is what a first short run takes longer than a second.
     short = replace(task, sampling=replace(task.sampling, chains=2, max_draws=CHUNK))
     first, second = (_timed(lambda: sample(short))[1] for _ in range(2))
     run, seconds = _timed(lambda: sample(task))
     gradients = 2 * run.statistics["n_steps"]
+    del run.draws["weights"]
     return Sampled(run.draws, run.statistics["diverging"], gradients, seconds, first - second)
 
 

@@ -8,11 +8,11 @@ import xarray as xr
 from scipy.special import expit, softmax
 from threadpoolctl import threadpool_limits
 
-from oldnew.inference.compiled import compile_model
 from oldnew.inference.fit import LIBRARIES, Fit
 from oldnew.inference.pilot import Pilot, guidance, run_pilot
-from oldnew.inference.sampler import THINNING, Report, Run, run_chains
+from oldnew.inference.sampler import Report, Run, run_chains
 from oldnew.inference.scoring import score_participants
+from oldnew.inference.target import THINNING, make_target
 from oldnew.inference.task import Task
 from oldnew.models.layout import Arrays, lay_out, nuisance_shift, pad
 from oldnew.models.parameters import DIMENSIONS, covariance, expected_weights
@@ -32,12 +32,12 @@ def fit_task(task: Task, *, threads: int = 1, report: Report = lambda stage, don
     with threadpool_limits(1):
         report("compiling", 0)
         data, pilot = prepare(task)
-        compiled = compile_model(task.model, task.counts.design, data)
-        run = run_chains(task, compiled, data, threads=threads, report=report)
+        run = run_chains(make_target(task, data), task.sampling, threads=threads, report=report)
+        weights = run.draws.pop("weights")
         report("scoring", 1)
         groups = {
             "posterior": _posterior(task, run),
-            "participants": _participants(task, run, data),
+            "participants": _participants(task, run, weights, data),
             "sample_stats": _labelled(
                 task, {name: (DRAW, values) for name, values in run.statistics.items()}
             ),
@@ -58,16 +58,16 @@ def _posterior(task: Task, run: Run) -> xr.Dataset:
     return _labelled(task, variables)
 
 
-def _participants(task: Task, run: Run, data: Arrays) -> xr.Dataset:
+def _participants(task: Task, run: Run, weights: np.ndarray, data: Arrays) -> xr.Dataset:
     design, real = task.counts.design, slice(len(task.counts))
-    kept = np.arange(run.weights.shape[1]) * THINNING
+    kept = np.arange(weights.shape[1]) * THINNING
     parameters = {name: values[:, kept] for name, values in run.draws.items()}
-    own = (run.weights - nuisance_shift(parameters, data, design))[..., real].mT.astype(np.float32)
+    own = (weights - nuisance_shift(parameters, data, design))[..., real].mT.astype(np.float32)
     # Someone who was held out has no weights: their z was never tied to their answers.
     own[:, :, ~task.included] = np.nan
     variables = {"weights": ((*DRAW, "participant", "weight"), own)}
     if task.model.population == "mixture":
-        deviations = run.weights[:, :, None] - expected_weights(parameters, data, design)
+        deviations = weights[:, :, None] - expected_weights(parameters, data, design)
         whitened = np.linalg.inv(np.linalg.cholesky(covariance(parameters)))[:, :, None] @ deviations
         membership = softmax(np.log(parameters["share"])[..., None] - (whitened**2).sum(axis=-2) / 2, axis=2)
         membership = np.where(task.included, membership[..., real], np.nan)
