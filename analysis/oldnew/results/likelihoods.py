@@ -10,11 +10,16 @@ from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
 from oldnew.inference.runner import Runner
 from oldnew.inference.task import Sampling, Task
-from oldnew.results.scores import RELIABLE_PARETO_K, difference, held_out_scores, leave_one_out
+from oldnew.results.scores import (
+    RELIABLE_PARETO_K,
+    STANDARD_ERRORS,
+    difference,
+    held_out_scores,
+    leave_one_out,
+)
 
 COMPARED = ("2ht", "1ht", "sdt")
 MOST_REFITS = 8
-STANDARD_ERRORS = 2
 # A smaller difference changes predictions too little to matter, and its standard error is not to be trusted.
 SMALLEST_DIFFERENCE = 4
 CRITERION_CAVEAT = (

@@ -12,11 +12,10 @@ from oldnew.inference.runner import Runner
 from oldnew.inference.task import Sampling, Task
 from oldnew.models.model import Model
 from oldnew.models.priors import Preset
-from oldnew.results.scores import RELIABLE_PARETO_K, Difference, difference, leave_one_out
+from oldnew.results.scores import RELIABLE_PARETO_K, STANDARD_ERRORS, Difference, difference, leave_one_out
 
 NORMAL, UNIMODAL = "one normal population", "one skewed or flat population"
 DIAGONAL, FULL = "two groups, uncorrelated within", "two groups, correlated within"
-STANDARD_ERRORS = 2
 # Beyond this share of participants with an unreliable score, a model's total means little.
 MOST_UNRELIABLE = 0.1
 

@@ -11,6 +11,8 @@ from scipy.special import logsumexp
 from oldnew.inference.fit import Fit
 
 RELIABLE_PARETO_K = 0.7
+# A difference between two models is clear beyond so many standard errors.
+STANDARD_ERRORS = 2
 
 
 class Difference(NamedTuple):
@@ -24,13 +26,17 @@ class Difference(NamedTuple):
         return self.elpd / self.se
 
 
+def smooth_weights(log_ratios: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pareto-smoothed log weights along the last axis, and their Pareto k."""
+    # ArviZ overflows harmlessly while fitting a very light tail.
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        return az.psislw(log_ratios)
+
+
 def leave_one_out(fit: Fit) -> pd.DataFrame:
     """Each participant's `elpd` had they been left out, by Pareto-smoothed importance sampling, and `pareto_k`."""
     scores = fit.scores.stack(sample=("chain", "draw")).to_numpy()[fit.task.included]
-    with warnings.catch_warnings():
-        # ArviZ overflows harmlessly while fitting a very light tail.
-        warnings.simplefilter("ignore", RuntimeWarning)
-        log_weights, pareto_k = az.psislw(-scores)
+    log_weights, pareto_k = smooth_weights(-scores)
     columns = {"elpd": logsumexp(log_weights + scores, axis=1), "pareto_k": pareto_k}
     return pd.DataFrame(columns, fit.counts.participants.index[fit.task.included])
 

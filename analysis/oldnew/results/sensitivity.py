@@ -1,10 +1,8 @@
 """How much the priors matter: raise them to a power, and reweight the draws that are already there."""
 
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import arviz as az
 import numpy as np
 import pandas as pd
 import xarray as xr
@@ -14,7 +12,7 @@ from scipy import stats
 from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
 from oldnew.models.priors import Distribution
-from oldnew.results.scores import RELIABLE_PARETO_K
+from oldnew.results.scores import RELIABLE_PARETO_K, smooth_weights
 
 Array = NDArray[np.float64]
 
@@ -102,8 +100,5 @@ def _importance(log_ratios: Array) -> tuple[Array, float]:
     # A flat prior gives equal weights, which have no tail to fit.
     if np.ptp(log_ratios) < 1e-9:
         return np.full(len(log_ratios), 1 / len(log_ratios)), -np.inf
-    with warnings.catch_warnings():
-        # ArviZ overflows harmlessly while fitting a very light tail.
-        warnings.simplefilter("ignore", RuntimeWarning)
-        log_weights, pareto_k = az.psislw(log_ratios)
+    log_weights, pareto_k = smooth_weights(log_ratios)
     return np.exp(log_weights), float(pareto_k)

@@ -26,13 +26,12 @@ from oldnew.results.notation import number
 from oldnew.results.populations import (
     FULL,
     NORMAL,
-    STANDARD_ERRORS,
     UNIMODAL,
     Comparison,
     candidates,
     compare_populations,
 )
-from oldnew.results.scores import difference, leave_one_out
+from oldnew.results.scores import STANDARD_ERRORS, difference, leave_one_out
 
 Verdict = Literal["two groups", "one population", "undecided"]
 
