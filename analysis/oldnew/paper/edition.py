@@ -37,7 +37,7 @@ class Edition:
 
     @cached_property
     def experiment(self) -> Experiment:
-        return self._draft.remember("experiment", self._read, sources=DATA_SOURCES)
+        return self.remember("experiment", self._read, sources=DATA_SOURCES, any_depth=True)
 
     @property
     def counts(self) -> Counts:
@@ -58,8 +58,11 @@ class Edition:
 
             return learning_rates(self.experiment.expectancy, missed=missed)  # type: ignore[arg-type]
 
-        rates = self._draft.remember(
-            f"learning-rates-{missed}", estimate, sources=(*DATA_SOURCES, "inference/learning.py")
+        rates = self.remember(
+            f"learning-rates-{missed}",
+            estimate,
+            sources=(*DATA_SOURCES, "inference/learning.py"),
+            any_depth=True,
         )
         return rates.reindex(self.counts.participants.index)
 
@@ -67,10 +70,16 @@ class Edition:
         return dict(zip(tasks, self.runner.run(list(tasks.values())), strict=True))
 
     def remember(
-        self, name: str, compute: Callable[[], Value], *, sources: Sequence[str] = ("**/*",)
+        self,
+        name: str,
+        compute: Callable[[], Value],
+        *,
+        sources: Sequence[str] = ("**/*",),
+        any_depth: bool = False,
     ) -> Value:
         """Compute something once for this edition and this state of the package, or of some of its files."""
-        path = CACHE / "values" / f"{name}-{self.key(sources)}.pickle"
+        edition = replace(self, depth="any") if any_depth else self
+        path = CACHE / "values" / f"{name}-{edition.key(sources)}.pickle"
         if not path.exists():
             value = compute()
             with replacing(path) as draft:
@@ -82,11 +91,6 @@ class Edition:
         code = [path.read_bytes() for path in files if path.suffix in (".py", ".toml", ".json")]
         libraries = (ROOT / "requirements.lock").read_bytes()
         return joblib.hash((self.source.digest, self.depth, self.seed, code, libraries))
-
-    @property
-    def _draft(self) -> "Edition":
-        """What does not depend on the depth is remembered under this one, for all of them."""
-        return replace(self, depth="draft")
 
     def _read(self) -> Experiment:
         if self.source.folder is not None:
