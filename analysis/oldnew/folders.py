@@ -1,4 +1,4 @@
-"""Where the package keeps what it can compute again, and how it replaces a file."""
+"""Where the package keeps what it can compute again, and how it replaces files."""
 
 import os
 from collections.abc import Iterator
@@ -22,3 +22,22 @@ def replacing(path: Path) -> Iterator[Path]:
         draft = Path(folder) / path.name
         yield draft
         draft.replace(path)
+
+
+def swap(folder: Path, draft: Path, names: list[str]) -> None:
+    """Replace these entries of `folder` by those of `draft`, a scratch folder that takes the old ones, or none.
+
+    All the old entries leave before a new one arrives, and the first name is there whenever another is.
+    """
+    old = draft / ".replaced"
+    old.mkdir()
+    moves = [(folder / name, old / name) for name in reversed(names) if (folder / name).exists()]
+    moves += [(draft / name, folder / name) for name in names if (draft / name).exists()]
+    try:
+        for source, target in moves:
+            source.rename(target)
+    except BaseException:
+        for source, target in reversed(moves):
+            if target.exists() and not source.exists():
+                target.rename(source)
+        raise

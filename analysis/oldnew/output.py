@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from oldnew.errors import InputError
+from oldnew.folders import swap
 
 MANIFEST = ".oldnew.json"
 # A file browser leaves these in any folder that it has shown.
@@ -46,14 +47,13 @@ def output_folder(path: Path | str, names: Collection[str], inputs: Mapping[str,
     try:
         with _scratch_in(folder) as scratch:
             _inspect(folder, names, inputs)
-            draft = Path(scratch, "new")
-            draft.mkdir()
+            draft = Path(scratch)
             yield draft
             # Someone may have saved a file there in the meantime.
             manifest = _inspect(folder, names, inputs)
             manifest["files"] |= {name: _digest(file) for name, file in _files(draft, names).items()}
             (draft / MANIFEST).write_text(json.dumps(manifest, indent=1), "utf-8")
-            _swap(folder, draft, Path(scratch, "old"), [MANIFEST, *names])
+            swap(folder, draft, [MANIFEST, *names])
     except BaseException:
         for place in made:
             with suppress(OSError):
@@ -119,18 +119,3 @@ def _files(folder: Path, names: Collection[str]) -> dict[str, Path]:
 def _digest(file: Path) -> str:
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def _swap(folder: Path, draft: Path, old: Path, names: list[str]) -> None:
-    """All the old entries leave before a new one arrives, and the manifest is there whenever an entry is."""
-    old.mkdir()
-    moves = [(folder / name, old / name) for name in reversed(names) if (folder / name).exists()]
-    moves += [(draft / name, folder / name) for name in names if (draft / name).exists()]
-    try:
-        for source, target in moves:
-            source.rename(target)
-    except BaseException:
-        for source, target in reversed(moves):
-            if target.exists() and not source.exists():
-                target.rename(source)
-        raise

@@ -1,5 +1,6 @@
 import csv
 import io
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -125,6 +126,27 @@ def test_a_new_build_drops_its_own_old_files_and_keeps_the_user_s(tmp_path):
     assert is_current(output, "second") and not is_current(output, "first")
     (output / "results" / "a").unlink()
     assert not is_current(output, "second")
+
+
+@pytest.mark.parametrize("moves", range(4))
+def test_an_interrupted_install_leaves_the_last_build(tmp_path, monkeypatch, moves):
+    output = folder_with(tmp_path / "out", notes="mine")
+    install(folder_with(tmp_path / "first", a="1"), output, "first")
+    rename, done = Path.rename, iter(range(100))
+
+    def interrupted(source, target):
+        rename(source, target)
+        if next(done) == moves:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "rename", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        install(folder_with(tmp_path / "second", a="2"), output, "second")
+    assert is_current(output, "first")
+    assert {path.name: path.read_text() for path in (output / "results").iterdir()} == {
+        "a": "1",
+        "notes": "mine",
+    }
 
 
 def test_a_file_of_the_user_s_is_never_overwritten(tmp_path):

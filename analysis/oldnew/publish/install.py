@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from oldnew.folders import replacing
+from oldnew.folders import swap
 from oldnew.publish.errors import BuildError
 
 MANIFEST = ".published.json"
@@ -39,24 +39,12 @@ def refuse_foreign(output: Path, wanted: Iterable[str]) -> None:
 
 def install(finished: Path, output: Path, key: str) -> None:
     """Swap in each entry of `finished`, which lies on the same file system as `output`."""
-    names = sorted(path.name for path in finished.iterdir())
-    new, old = files_under(finished, names), set(read_manifest(output)["files"])
+    new = files_under(finished, [path.name for path in finished.iterdir()])
+    old = set(read_manifest(output)["files"])
     refuse_foreign(output, new)
+    names = sorted({Path(name).parts[0] for name in new | old})
     for name in files_under(output, names) - old:
         (finished / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(output / name, finished / name)
-
-    # Until the last rename the manifest claims both builds' files and no key, so an interrupted swap is redone.
-    write_manifest(output, None, new | old)
-    for name in names:
-        if (output / name).is_dir():
-            (output / name).rename(finished / f"{name}.old")
-        (finished / name).replace(output / name)
-    for name in old - new:
-        (output / name).unlink(missing_ok=True)
-    write_manifest(output, key, new)
-
-
-def write_manifest(output: Path, key: str | None, files: set[str]) -> None:
-    with replacing(output / MANIFEST) as draft:
-        draft.write_text(json.dumps({"key": key, "files": sorted(files)}, indent=0), "utf-8")
+    (finished / MANIFEST).write_text(json.dumps({"key": key, "files": sorted(new)}, indent=0), "utf-8")
+    swap(output, finished, [MANIFEST, *names])
