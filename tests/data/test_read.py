@@ -78,6 +78,15 @@ def test_no_spreadsheet_in_a_folder_is_passed_over(counts, tmp_path):
         read(tmp_path, **ORDER)
 
 
+def test_new_items_with_labels_of_their_own_are_pooled_only_if_there_is_one(trials):
+    new = trials["status"] == "new"
+    with pytest.raises(InputError, match="new items have the codes"):
+        read(trials.assign(condition=trials["condition"].mask(new, "new " + trials["condition"])), **ORDER)
+    assert read(
+        trials.assign(condition=trials["condition"].mask(new, "foil")), **ORDER
+    ).counts.design.shared_new
+
+
 def test_new_items_with_unlisted_codes_are_not_pooled(trials):
     coded = trials.assign(condition=trials["condition"] + "_" + trials["status"])
     description = {"values": {"condition": {name: [f"{name}_old"] for name in ORDER["conditions"]}}}

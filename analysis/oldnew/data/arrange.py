@@ -84,10 +84,7 @@ def arrange(
         )
         _refuse(roles, ~old & (condition == ""), "condition", problem)
     elif shared and description.new_shared_by != "conditions":
-        _refuse_unlisted_pools(roles, rows.index[~old])
-        unknown = sorted({label for label in rows["condition"][~old] if not is_blank(label)}, key=natural)
-        if unknown:
-            notes.append(f"New items have {listing(unknown)} as their condition, and are read as one pool.")
+        _check_one_pool(roles, rows["condition"][~old], notes)
     design = Design(phases, conditions, shared)
     check_limit("cells in the design", design.n_cells, roles.table.name, "Merge phases or conditions.")
 
@@ -112,18 +109,17 @@ def arrange(
     return design, rows
 
 
-def _refuse_unlisted_pools(roles: Roles, new: pd.Index) -> None:
-    """Codes that the description leaves out may be those of each condition's own new items."""
-    if not roles.values.get("condition") or not roles.source("condition"):
-        return
-    written = roles.table.text(roles.source("condition"))
-    codes = {code_key(code): code for code in written[written.index.isin(new)].unique() if not is_blank(code)}
+def _check_one_pool(roles: Roles, labels: pd.Series, notes: list[str]) -> None:
+    """New items whose `labels` are no conditions may still have a code for each condition's own pool."""
+    codes = sorted((code for code in unify_codes(labels).unique() if not is_blank(code)), key=natural)
     if len(codes) > 1:
         raise InputError(
-            f"{roles.table.name}, column {listing(roles.source('condition'))}: new items have the codes "
-            f"{listing(sorted(codes.values(), key=natural))}. List them under [{roles.heading}.condition] in the study "
-            'description, or set new_shared_by = "conditions" if all conditions share them.'
+            f"{roles.table.name}, column {listing(roles.required('condition'))}: new items have the codes "
+            f"{listing(codes)}. Say under [{roles.heading}.condition] in the study description which condition "
+            'each belongs to, or set new_shared_by = "conditions" if all conditions share them.'
         )
+    if codes:
+        notes.append(f"New items have {listing(codes)} as their condition, and are read as one pool.")
 
 
 def _refuse(roles: Roles, bad: pd.Series, role: str, problem: str) -> None:

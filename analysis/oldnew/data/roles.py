@@ -50,7 +50,7 @@ class Roles:
         self.table.refuse(bad, self.source(role), problem)
 
     def labels(self, role: str, needed: pd.Series | bool = True) -> pd.Series:
-        """The lab's own labels. Where none is `needed`, a code without a label comes back empty."""
+        """The lab's own labels. Where none is `needed`, a code without a label stands as written."""
         codes = self.values.get(role)
         if not codes and not self.source(role):
             return pd.Series("", self.table.frame.index, dtype=object)
@@ -58,7 +58,7 @@ class Roles:
             return self.table.text(self.source(role))
         labels = self.table.translate(self.required(role), codes)
         self.refuse(labels.isna() & needed, role, self._unknown(role, codes))
-        return labels.where(labels.notna(), "")
+        return labels.where(labels.notna(), self.table.text(self.required(role)))
 
     def choices(self, role: str, default: Mapping[str, Codes]) -> pd.Series:
         """One of a fixed set of labels. Where `missed` is one, it takes the blanks that have no other."""
