@@ -39,3 +39,10 @@ def test_five_numbers_match_values_to_groups_by_participant():
     groups = pd.Series({"e": "low", "d": "high", "c": "low", "b": "high", "a": "low"})
     assert five_numbers(values, groups, order=("low", "high"))["max"].tolist() == [3, 30]
     assert five_numbers(values, groups).loc["low"].tolist() == [2, 1, 1.5, 2, 2.5, 3]
+
+
+def test_five_numbers_leave_out_a_group_that_did_not_learn():
+    groups = pd.Series({"a": "shocked", "b": "control"})
+    assert five_numbers(pd.Series({"a": 0.2}), groups, order=("control", "shocked"))["n"].to_dict() == {
+        "shocked": 1
+    }

@@ -47,7 +47,7 @@ def five_numbers(
 ) -> pd.DataFrame:
     """n, min, q1, median, q3 and max of the values in each group; both are indexed by participant.
 
-    Groups come in the given `order`, or else sorted.
+    Groups come in the given `order`, or else sorted. One in which nobody has a value is left out.
 
     Examples
     --------
@@ -56,7 +56,7 @@ def five_numbers(
     """
     labels = pd.Series("all", index=values.index) if groups is None else groups
     summary = values.groupby(labels, observed=True).describe().drop(columns=["mean", "std"])
-    summary = summary.loc[list(order)] if order else summary
+    summary = summary.loc[[group for group in order if group in summary.index]] if order else summary
     names = ["n", "min", "q1", "median", "q3", "max"]
     return summary.set_axis(names, axis="columns").astype({"n": int}).rename_axis("group")
 
