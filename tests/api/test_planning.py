@@ -6,6 +6,7 @@ from scipy.stats import norm
 
 import oldnew
 from oldnew.cli import main
+from oldnew.data.design import Design
 from oldnew.results.scenario import Scenario
 
 SMALL = {"conditions": ["a", "b"], "effects": 1.5, "replicates": 3, "progress": False}
@@ -113,3 +114,12 @@ def test_a_simulation_does_not_stand_in_for_the_data_beside_it(tmp_path):
     (tmp_path / "lab.csv").write_text("participant,status,response\n")
     with pytest.raises(oldnew.InputError, match="both simulated data"):
         oldnew.read(tmp_path)
+
+
+@pytest.mark.parametrize("conditions", [("a",), ("a", "b"), ("a", "b", "c", "d")])
+def test_people_differ_between_phases_as_in_the_paper_for_any_number_of_conditions(conditions):
+    design = Design(("early", "late"), conditions)
+    _, weights = Scenario.of_design(design).simulate(4000, 1, np.random.default_rng(1))
+    memory = (weights @ design.matrix.T)[:, : design.n_old_cells].reshape(-1, len(conditions), 2)
+    in_the_paper = Scenario.of_paper().parameters["sd"][1:3].mean() / 2
+    assert np.diff(memory.mean(axis=1)).std() == pytest.approx(in_the_paper, rel=0.05)

@@ -57,10 +57,14 @@ class Scenario:
             .mean()
         )
         weights = design.weights.join(typical, on=kind)
+        # A phase's weight is summed over the conditions.
+        summed = np.where(
+            weights["kind"] == "phase", len(design.conditions) / len(PAPER_DESIGN.conditions), 1
+        )
         parameters = {
             "mean": np.where(weights["kind"] == "mean", weights["mean"], 0)[None],
             "share": np.ones(1),
-            "sd": weights["sd"].to_numpy(),
+            "sd": weights["sd"].to_numpy() * summed,
             "correlation": np.eye(len(weights)),
         }
         return cls(likelihood, design, parameters)
