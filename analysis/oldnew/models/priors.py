@@ -40,7 +40,7 @@ class Priors:
 
     memory_mean: str = _prior("grand mean of memory", "Normal")
     bias_mean: str = _prior("grand mean of response bias", "Normal")
-    effect: str = _prior("each phase and condition effect", "Normal")
+    effect: str = _prior("each condition effect, and phase effect summed over conditions", "Normal")
     category_effect: str = _prior("category effects", "Normal")
     group_effect: str = _prior("differences between fixed groups", "Normal")
     participant_sd: str = _prior("SDs over participants", *POSITIVE)

@@ -29,8 +29,8 @@ def fast_learners_drop_more(curves: Reading) -> Outcome:
     reading = {-1: "lower", 0: "not reliably lower", 1: "higher"}[change.sign]
     return change.sign == -1, (
         f"Memory for the last phase, relative to conditioning, was {reading} in fast learners than in slow ones "
-        f"(difference in log-odds {curves.show(DROP, 'change')}); for conditioning relative to the first phase, "
-        f"the difference was {curves.show(RISE, 'change')}."
+        f"(difference in log-odds, summed over categories, {curves.show(DROP, 'change')}); for conditioning "
+        f"relative to the first phase, the difference was {curves.show(RISE, 'change')}."
     )
 
 
