@@ -60,3 +60,12 @@ def test_the_main_axis_is_the_contrasts_first_component_and_ignores_ability():
     loading = np.array([0.3, 1, -1, 0, 0.5, 0.2, 0, 0])
     spread = np.outer(loading, loading) + np.diag([25, 0, 0, 0.01, 0, 0, 1, 1])
     np.testing.assert_allclose(main_axis(spread, PAPER_DESIGN), loading, atol=1e-9)
+
+
+def test_per_item_a_phase_contrast_has_half_the_weight():
+    sd = np.array([9, 1.0, 0.1, 0.7, 0.1, 0.1, 1, 1])
+    spread = np.diag(sd**2)
+    np.testing.assert_allclose(abs(main_axis(spread + 1e-12, PAPER_DESIGN)), np.eye(8)[1], atol=1e-6)
+    np.testing.assert_allclose(
+        abs(main_axis(spread + 1e-12, PAPER_DESIGN, per_item=True)), 0.7 * np.eye(8)[3], atol=1e-6
+    )
