@@ -21,7 +21,7 @@ from oldnew.paper.membership import paper_membership
 from oldnew.results.association import rank_correlation
 from oldnew.results.curves import curve_changes
 from oldnew.results.decisions import decide
-from oldnew.results.estimates import CORRELATION_ROPE, DRAW, estimate
+from oldnew.results.estimates import CORRELATION_ROPE, DRAW, as_odds_ratios, estimate
 from oldnew.results.profiles import condition_effects, group_weights, memory_cells
 
 RECOGNITION, CORRELATION = "overall recognition", "correlation"
@@ -57,8 +57,7 @@ def headline_draws(fit: Fit) -> dict[tuple[str, str], xr.DataArray]:
 def proactive_contrast(fit: Fit) -> pd.Series:
     """Subgroup 2's odds ratio in the last phase, over subgroup 1's."""
     draws, last = headline_draws(fit), fit.counts.design.phases[-1]
-    row = estimate(draws["subgroup 2", last] - draws["subgroup 1", last]).iloc[0]
-    return row[["mean", "lower", "upper"]].map(np.exp)
+    return estimate(draws["subgroup 2", last] - draws["subgroup 1", last], odds_ratio=True).iloc[0]
 
 
 def headline_table(edition: Edition) -> pd.DataFrame:
@@ -103,8 +102,7 @@ def headline_table(edition: Edition) -> pd.DataFrame:
         shift=(table["mean"] - paper["mean"]) / paper["sd"], paper_reading=paper["reading"].fillna("")
     )
     odds = ~table["quantity"].isin(BOUNDED)
-    table.loc[odds, ["mean", "lower", "upper"]] = np.exp(table.loc[odds, ["mean", "lower", "upper"]])
-    table.loc[odds, ["sd", "mcse"]] = table.loc[odds, ["sd", "mcse"]].mul(table["mean"][odds], axis=0)
+    table.loc[odds] = as_odds_ratios(table[odds])
     return table
 
 

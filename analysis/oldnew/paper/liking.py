@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
-from scipy import stats
 
 from oldnew.data.counts import Counts
 from oldnew.data.design import Design
@@ -19,14 +18,13 @@ from oldnew.models.parameters import Parameters
 from oldnew.models.simulation import draw_answers, draw_weights
 from oldnew.paper.edition import Edition
 from oldnew.paper.fits import paper_fit
-from oldnew.results.estimates import estimate
+from oldnew.results.estimates import estimate, prediction_margin
 
 LIKELIHOODS = ("2ht", "1ht")
 NO_LIKING, ON_MEMORY, ON_BOTH = "No liking", "Liking in memory", "Liking in memory and guessing"
 # The parts of the model on which a liking acts.
 SCENARIOS = {NO_LIKING: (), ON_MEMORY: ("memory",), ON_BOTH: ("memory", "bias")}
 REPLICATES = {"draft": 4, "standard": 8, "paper": 40}
-PREDICTION = 0.95
 
 
 def condition_weights(design: Design, *parts: str) -> NDArray[np.bool_]:
@@ -113,8 +111,7 @@ def compare_correlations(simulated: pd.DataFrame, observed: pd.DataFrame) -> pd.
         .reset_index()
         .merge(observed[["model", "pair", "mean"]].rename(columns={"mean": "observed"}))
     )
-    n = table["converged"]
-    margin = stats.t.ppf((1 + PREDICTION) / 2, n - 1) * table["sd"] * np.sqrt(1 + 1 / n)
+    margin = prediction_margin(table["sd"], table["converged"])
     table = table.assign(
         lower=(table["mean"] - margin).clip(lower=-1), upper=(table["mean"] + margin).clip(upper=1)
     )

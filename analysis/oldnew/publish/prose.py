@@ -1,9 +1,8 @@
 """All that a chapter needs to put a result into a sentence or a table."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from oldnew.results.notation import interval, number, probability
+from oldnew.results.notation import interval, listing, number, probability
 
 __all__ = ["interval", "listing", "number", "out_of", "percent", "probability", "with_interval"]
 
@@ -33,15 +32,3 @@ def out_of(count: int, total: int) -> str:
     ('3 of the 10', 'all 10', 'none of the 10')
     """
     return f"all {total:,}" if count == total else f"{f'{count:,}' if count else 'none'} of the {total:,}"
-
-
-def listing(items: Iterable[object], *, last: str = "and", empty: str = "none") -> str:
-    """Items as a sentence lists them.
-
-    Examples
-    --------
-    >>> listing([1, 2, 4]), listing([])
-    ('1, 2 and 4', 'none')
-    """
-    *others, final = [str(item) for item in items] or [empty]
-    return f"{', '.join(others)} {last} {final}" if others else final

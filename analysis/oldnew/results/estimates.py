@@ -1,12 +1,16 @@
 """From draws to estimates: means, 89% intervals, ROPE shares and Monte Carlo errors."""
 
+from typing import Any
+
 import arviz as az
 import numpy as np
 import pandas as pd
 import xarray as xr
+from scipy import stats
 
 INTERVAL = 0.89
 TAILS = ((1 - INTERVAL) / 2, (1 + INTERVAL) / 2)
+PREDICTION = 0.95
 DRAW = ("chain", "draw")
 CORRELATION_ROPE = (-0.1, 0.1)
 SHARE_ROPE = (0.0, 0.2)
@@ -39,12 +43,22 @@ def estimate(
     bounds = rope if isinstance(rope, tuple) or rope is None else (-rope, rope)
     table = pd.DataFrame([_estimate(chains, bounds) for chains in values], columns=COLUMNS)
     if odds_ratio:
-        table[LOCATIONS] = np.exp(table[LOCATIONS])
-        table[["sd", "mcse"]] = table[["sd", "mcse"]].mul(table["mean"], axis=0)
+        table = as_odds_ratios(table)
     if not labelled:
         return table
     labels = pd.MultiIndex.from_product([draws[name].to_numpy() for name in labelled], names=labelled)
     return table.set_index(labels).reset_index()
+
+
+def as_odds_ratios(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows of `estimate` in log-odds, as its `odds_ratio` gives them."""
+    table = table.assign(**{name: np.exp(table[name]) for name in LOCATIONS if name in table})
+    return table.assign(sd=table["sd"] * table["mean"], mcse=table["mcse"] * table["mean"])
+
+
+def prediction_margin(sd: Any, n: Any) -> Any:
+    """Half the width of the interval that predicts one more value, from the SD of `n` normal ones."""
+    return stats.t.ppf((1 + PREDICTION) / 2, n - 1) * sd * np.sqrt(1 + 1 / n)
 
 
 def mean_and_hdi(draws: xr.DataArray) -> dict[str, xr.DataArray]:

@@ -10,12 +10,13 @@ from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
 from oldnew.inference.runner import Runner
 from oldnew.inference.task import Sampling, Task
+from oldnew.results.notation import listing
 from oldnew.results.scores import (
-    RELIABLE_PARETO_K,
     STANDARD_ERRORS,
     difference,
     held_out_scores,
     leave_one_out,
+    unreliable,
 )
 
 COMPARED = ("2ht", "1ht", "sdt")
@@ -53,11 +54,10 @@ class Ranking:
             return " ".join([f"No model is named the best, because {cause}.", *sentences])
         best, others = scored["model"].iloc[0], scored.iloc[1:]
         clear = -others["difference"] > np.maximum(STANDARD_ERRORS * others["se"], SMALLEST_DIFFERENCE)
-        level, worse = " and ".join([best, *others["model"][~clear]]), " and ".join(others["model"][clear])
+        level, worse = listing([best, *others["model"][~clear]]), listing(others["model"][clear], empty="")
         if clear.all():
             finding = f"{best} predicts left-out participants clearly better than {worse}."
         else:
-            level = level.replace(" and ", ", ", (~clear).sum() - 1)
             finding = f"These data do not separate {level}" + (
                 f"; they favour these over {worse}." if worse else "."
             )
@@ -95,9 +95,9 @@ def rank_scores(left_out: dict[str, pd.DataFrame | None]) -> Ranking:
     rows: list[tuple[object, ...]] = []
     for label in order:
         scores = scored[label]
-        unreliable = ~(scores["pareto_k"] <= RELIABLE_PARETO_K) & ~scores["refitted"]
+        doubtful = unreliable(scores["pareto_k"]) & ~scores["refitted"]
         gap = difference(scores["elpd"], scored[order[0]]["elpd"])
-        checks = scores["pareto_k"].max(), scores["refitted"].sum(), unreliable.sum()
+        checks = scores["pareto_k"].max(), scores["refitted"].sum(), doubtful.sum()
         rows.append((label, True, scores["elpd"].sum(), *gap, *checks))
     rows += [(label, False, *[np.nan] * 4, 0, 0) for label in left_out if label not in scored]
     return Ranking(pd.DataFrame(rows, columns=COLUMNS))
@@ -105,7 +105,7 @@ def rank_scores(left_out: dict[str, pd.DataFrame | None]) -> Ranking:
 
 def _refit_tasks(fit: Fit, pareto_k: pd.Series) -> list[Task]:
     """One for each participant whose score is in doubt, unless there are too many for that to settle it."""
-    doubted = pareto_k.index[~(pareto_k <= RELIABLE_PARETO_K)]
+    doubted = pareto_k.index[unreliable(pareto_k)]
     sampling = replace(Sampling.replicate(seed=fit.task.sampling.seed), kept_draws=1, scored_draws=150)
     try:
         tasks = [replace(fit.task, sampling=sampling, held_out=(participant,)) for participant in doubted]

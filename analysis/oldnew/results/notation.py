@@ -1,4 +1,6 @@
-"""Numbers as figures and prose print them: real minus signs, and no leading zero where APA style has none."""
+"""Numbers and lists as figures and prose print them: real minus signs, and no leading zero where APA style has none."""
+
+from collections.abc import Iterable
 
 NO_BREAK = "\u00a0"
 
@@ -37,3 +39,15 @@ def probability(value: float, decimals: int = 2) -> str:
     if value > 1 - step:
         return f">{number(1 - step, decimals, bounded=True)}"
     return number(value, decimals, bounded=True)
+
+
+def listing(items: Iterable[object], *, empty: str = "none") -> str:
+    """Items as a sentence lists them.
+
+    Examples
+    --------
+    >>> listing([1, 2, 4]), listing([])
+    ('1, 2 and 4', 'none')
+    """
+    *others, final = [str(item) for item in items] or [empty]
+    return f"{', '.join(others)} and {final}" if others else final

@@ -12,7 +12,13 @@ from oldnew.inference.runner import Runner
 from oldnew.inference.task import Sampling, Task
 from oldnew.models.model import Model
 from oldnew.models.priors import Preset
-from oldnew.results.scores import RELIABLE_PARETO_K, STANDARD_ERRORS, Difference, difference, leave_one_out
+from oldnew.results.scores import (
+    STANDARD_ERRORS,
+    Difference,
+    difference,
+    leave_one_out,
+    unreliable,
+)
 
 NORMAL, UNIMODAL = "one normal population", "one skewed or flat population"
 DIAGONAL, FULL = "two groups, uncorrelated within", "two groups, correlated within"
@@ -50,7 +56,7 @@ class Comparison:
             {
                 name: table["elpd"]
                 for name, table in left_out.items()
-                if (table["pareto_k"] > RELIABLE_PARETO_K).mean() <= MOST_UNRELIABLE
+                if unreliable(table["pareto_k"]).mean() <= MOST_UNRELIABLE
             },
         )
 

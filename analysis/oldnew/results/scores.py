@@ -41,6 +41,11 @@ def leave_one_out(fit: Fit) -> pd.DataFrame:
     return pd.DataFrame(columns, fit.counts.participants.index[fit.task.included])
 
 
+def unreliable(pareto_k: pd.Series) -> pd.Series:
+    """A k that could not be estimated counts as too high."""
+    return ~(pareto_k <= RELIABLE_PARETO_K)
+
+
 def held_out_scores(fit: Fit) -> pd.Series:
     """The log predictive density of each participant who was held out of this fit."""
     scores = fit.scores.stack(sample=("chain", "draw")).to_numpy()[~fit.task.included]

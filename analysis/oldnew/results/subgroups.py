@@ -13,7 +13,6 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from oldnew.data.counts import Counts
 from oldnew.inference.fit import Fit
@@ -22,6 +21,7 @@ from oldnew.inference.runner import Runner
 from oldnew.inference.task import Sampling, Task
 from oldnew.models.model import Model
 from oldnew.models.priors import Preset
+from oldnew.results.estimates import prediction_margin
 from oldnew.results.notation import number
 from oldnew.results.populations import (
     FULL,
@@ -31,13 +31,12 @@ from oldnew.results.populations import (
     candidates,
     compare_populations,
 )
-from oldnew.results.scores import STANDARD_ERRORS, difference, leave_one_out
+from oldnew.results.scores import STANDARD_ERRORS, difference
 
 Verdict = Literal["two groups", "one population", "undecided"]
 
 # Replicates come in rounds, and stop once one of them has scored no better than the data.
 ROUNDS = (3, 3, 4)
-CONFIDENCE = 0.975
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -147,7 +146,7 @@ def clearly_below(observed: float, simulated: Sequence[float]) -> bool:
     A replicate that failed counts as having scored no better than the data.
     """
     gains = np.nan_to_num(simulated, nan=observed)
-    margin = stats.t.ppf(CONFIDENCE, len(gains) - 1) * gains.std(ddof=1) * np.sqrt(1 + 1 / len(gains))
+    margin = prediction_margin(gains.std(ddof=1), len(gains))
     return bool(gains.mean() > 0 and observed < gains.mean() - margin)
 
 
@@ -197,9 +196,9 @@ def judge_each(
 
 
 def replicate_gain(mixture: Fit, single: Fit) -> float:
-    if not (mixture.converged and single.converged):
-        return float("nan")
-    return difference(leave_one_out(mixture)["elpd"], leave_one_out(single)["elpd"]).elpd
+    """NaN unless both fits can be scored, by the rule that holds for the data."""
+    scores = Comparison.of({"mixture": mixture, "single": single}).scores
+    return difference(*scores.values()).elpd if len(scores) == 2 else float("nan")
 
 
 def replicate_sampling(seed: int) -> Sampling:
