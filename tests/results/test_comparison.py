@@ -84,8 +84,8 @@ def test_folds_agree_with_psis(small_fit):
     assert scores["cells"].sum() < scores["participants"].sum()
 
 
-@pytest.mark.parametrize("methods", [["psis"], ["cells", "participants", "psis"]])
-def test_z_is_the_paired_t_statistic(methods):
+def test_z_is_the_paired_t_statistic():
+    methods = ["cells", "participants", "psis"]
     rng = np.random.default_rng(0)
     scores = {
         name: pd.DataFrame(rng.normal(mean, 1, (30, len(methods))), columns=methods).assign(pareto_k=0.2)
@@ -98,4 +98,4 @@ def test_z_is_the_paired_t_statistic(methods):
     assert elpd_table(scores)["elpd"].to_numpy() == pytest.approx([-600, -630] * len(methods), abs=15)
     figure = comparison_figure(differences, scores)
     figure.draw_without_rendering()
-    assert len(figure.axes) == (2 if methods == ["psis"] else 3)
+    assert len(figure.axes) == 3

@@ -77,7 +77,9 @@ def by_participant(values):
 
 
 def test_phase_contrasts_are_the_product_the_average_and_each_condition():
-    table = phase_contrasts(mixture(jitter=0)).query("group == 'subgroup 1' and phase == 'conditioning'")
+    table = phase_contrasts(mixture(jitter=0), [("conditioning", "pre-conditioning")]).query(
+        "group == 'subgroup 1'"
+    )
     half_interaction = (0.9 - 0.05) / 2
     assert np.log(table["mean"]).tolist() == pytest.approx(
         [1.2, 0.6, 0.6 - half_interaction, 0.6 + half_interaction]
@@ -93,7 +95,6 @@ def test_signal_detection_with_three_subgroups_and_one_phase_gives_differences()
     )
     assert overall_contrast(fit)["mean"].tolist() == pytest.approx([0.5, 1.5])
     assert subgroup_weights(fit).query("quantity == 'difference'")["mean"].sum() == pytest.approx(2.6)
-    assert phase_contrasts(fit).empty
 
 
 def test_results_refuse_a_fit_that_failed_or_has_no_subgroups():
@@ -102,8 +103,6 @@ def test_results_refuse_a_fit_that_failed_or_has_no_subgroups():
         assignments(replace(fit, diagnostics=replace(fit.diagnostics, r_hat=1.2)))
     with pytest.raises(InputError, match="no subgroups"):
         overall_contrast(replace(fit, task=replace(fit.task, model=Model.preset())))
-    with pytest.raises(InputError, match="no subgroup 3"):
-        membership_draws(fit, 3)
     with pytest.raises(InputError, match="no curves"):
         curves(fit)
 
@@ -134,9 +133,7 @@ def test_membership_given_the_deviation_is_bayes_rule_on_the_answers():
     fit = written_fit(model, counts, participants=people, mean=means, share=np.array([0.3, 0.7]))
     recognition = expit(means[:, :1] + deviation)
     joint = [[0.3], [0.7]] * stats.binom.pmf(hits, 30, recognition + (1 - recognition) * expit(-1))
-    assert membership_draws(fit, given="deviation")[1, 7].to_numpy() == pytest.approx(
-        joint[0] / joint.sum(axis=0)
-    )
+    assert membership_draws(fit)[1, 7].to_numpy() == pytest.approx(joint[0] / joint.sum(axis=0))
 
 
 samples = st.lists(st.integers(0, 6), min_size=1, max_size=12)

@@ -21,17 +21,15 @@ METHOD_LABELS = {
 def comparison_figure(differences: pd.DataFrame, scores: Mapping[str, pd.DataFrame]) -> Figure:
     """The `difference_table` and the `participant_scores` of `results.comparison`, by model.
 
-    The differences come first. With folds, each participant's part in them follows, by PSIS and by folds.
+    The differences come first. Each participant's part in them follows, by PSIS and by folds.
     Last come the Pareto k.
     """
-    folded = "participants" in set(differences["method"])
     figure = style.new_figure(2.75)
-    axes = figure.subplots(1, 2 + folded, width_ratios=[1.15, 1, 0.75] if folded else [1.3, 1])
+    axes = figure.subplots(1, 3, width_ratios=[1.15, 1, 0.75])
     _differences(axes[0], differences)
-    if folded:
-        _agreement(axes[1], scores)
+    _agreement(axes[1], scores)
     _pareto_k(axes[-1], scores)
-    for ax, letter in zip(axes, "abc", strict=False):
+    for ax, letter in zip(axes, "abc", strict=True):
         style.panel_letter(ax, letter)
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower left", ncols=3)
     return figure

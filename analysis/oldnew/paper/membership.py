@@ -26,7 +26,7 @@ def mixture_fit(edition: Edition) -> Fit:
 
 
 def paper_membership(fit: Fit) -> xr.DataArray:
-    return membership_draws(fit, given="deviation", seed=fit.task.sampling.seed)
+    return membership_draws(fit, seed=fit.task.sampling.seed)
 
 
 def share_table(shares: pd.DataFrame) -> pd.DataFrame:

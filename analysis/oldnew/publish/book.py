@@ -1,7 +1,7 @@
 """A folder of chapters, read: its settings, its outline and what each chapter waits for."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -44,7 +44,7 @@ class Book:
     chapters: tuple[Chapter, ...]
 
 
-def read_book(folder: Path, *, only: Sequence[str] | None = None, skip: Collection[str] = ()) -> Book:
+def read_book(folder: Path, *, only: Sequence[str] | None = None) -> Book:
     """Read the chapters that ``_toc.yml`` lists, or else the files in `only`."""
     toc = read_yaml(folder / "_toc.yml")
     parts = {toc["root"]: None} | {
@@ -56,16 +56,12 @@ def read_book(folder: Path, *, only: Sequence[str] | None = None, skip: Collecti
         listed = {Path(file).stem: file for file in parts}
         files = [listed.get(file, file).removesuffix(".md") for file in only]
         parts = {file: parts.get(file) for file in files}
-    chapters = [
-        read_chapter(folder / f"{file.removesuffix('.md')}.md", part)
-        for file, part in parts.items()
-        if Path(file).stem not in skip
-    ]
+    chapters = [read_chapter(folder / f"{file.removesuffix('.md')}.md", part) for file, part in parts.items()]
     names = [chapter.name for chapter in chapters]
     if twice := {name for name in names if names.count(name) > 1}:
         raise BuildError(f"Two chapters are called {twice.pop()}.md. Rename one.")
     for chapter in chapters:
-        if only is None and (unknown := set(chapter.after) - {"all", *names, *skip}):
+        if only is None and (unknown := set(chapter.after) - {"all", *names}):
             raise BuildError(f"{chapter.name}.md runs after {unknown.pop()!r}, which is not in _toc.yml.")
     return Book(folder, read_yaml(folder / "_config.yml"), with_all_predecessors(chapters))
 

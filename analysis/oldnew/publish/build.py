@@ -5,7 +5,7 @@ import platform
 import shutil
 import sys
 import tempfile
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -40,12 +40,9 @@ def build(
     facts: Mapping[str, object] | None = None,
     seconds_before: float = 0.0,
     title: str | None = None,
-    subtitle: str | None = None,
     pdf_name: str | None = "book.pdf",
     notebook_parameters: Mapping[str, Any] | None = None,
-    skip: Collection[str] = (),
     only: Sequence[str] | None = None,
-    cache: Path | None = None,
     ignore_package_edits: bool = False,
     time_limit: float = 900,
     allow_warnings: bool = False,
@@ -57,7 +54,8 @@ def build(
     source
         The folder that holds ``_config.yml`` and ``_toc.yml``. Cells run in it.
     output
-        Receives ``html/``, ``results/`` and the PDF, and only once all three are complete.
+        Receives ``html/``, ``results/`` and the PDF, and only once all three are complete. Executed chapters
+        are kept in its ``.cache``.
     parameters
         For each chapter's parameters cell. A `Path` reaches the cells as a string and is never published.
     inputs
@@ -68,16 +66,14 @@ def build(
         Values that prose can glue as ``build.<name>``. A change in them executes nothing.
     seconds_before
         The time that the caller's computations took, which counts towards ``build.run_time``.
-    title, subtitle
-        In the place of those in ``_config.yml``.
+    title
+        In the place of the one in ``_config.yml``.
     pdf_name
         None makes no PDF.
     notebook_parameters
         What the notebooks to download hold in the place of a `Path`. By default, the chapter's own value.
-    skip, only
-        Names of chapters to leave out; or the only ones to build, with loose references let pass.
-    cache
-        Where executed chapters are kept; by default ``.cache`` in `output`.
+    only
+        The only chapters to build, with loose references let pass.
     ignore_package_edits
         Reuse executed chapters although the package has changed. For a look at a draft, never for results.
     time_limit
@@ -95,21 +91,21 @@ def build(
     >>> build(".", "_build", parameters={"data": Path("data/raw"), "seed": 1}).index  # doctest: +SKIP
     """
     source, output = Path(source).resolve(), Path(output).resolve()
-    book = read_book(source, only=only, skip=skip)
+    book = read_book(source, only=only)
     refuse_foreign(output, ["html/index.html", *filter(None, [pdf_name])])
     given = {name: v.resolve() if isinstance(v, Path) else v for name, v in (parameters or {}).items()}
     public = {name: value for name, value in given.items() if not isinstance(value, Path)}
     tools = digest(platform.python_version(), versions())
     package = None if ignore_package_edits else folder_digest(PACKAGE, leave_out=("theme",))
     key = digest(tools, package, given, inputs, stamp, allow_warnings)
-    how = Execution(source, given, stamp, key, cache or output / ".cache", time_limit, allow_warnings)
+    how = Execution(source, given, stamp, key, output / ".cache", time_limit, allow_warnings)
     outcomes, executed = run_chapters(book, how)
 
     title = title or book.config["title"]
     known = {"title": title, "commit": commit(source), "python": platform.python_version()}
     edition = Edition(
         title=title,
-        subtitle=subtitle or book.config.get("subtitle"),
+        subtitle=book.config.get("subtitle"),
         author=book.config.get("author", ""),
         stamp=stamp,
         banner=banner or (f"This edition is {stamp}." if stamp else None),

@@ -14,7 +14,7 @@ from oldnew.publish.book import Cell
 from oldnew.publish.protocol import Item, Outcome
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-GLUE = re.compile(r"\{glue(?::text)?\}`([^`]+)`")
+GLUE = re.compile(r"\{glue\}`([^`]+)`")
 # What only Sphinx understands, and what a notebook shows in its place.
 PLAIN_MARKDOWN = [
     (r"^\([\w-]+\)=\n|^% .*\n?", ""),
@@ -59,9 +59,7 @@ def literal(text: str) -> str:
 
 
 def output_of(item: Item) -> NotebookNode:
-    data = (
-        {"image/svg+xml": item.value["svg"]} if item.kind == "figure" else {"text/html": as_html(item.value)}
-    )
+    data = {"image/svg+xml": item.value} if item.kind == "figure" else {"text/html": as_html(item.value)}
     return new_output("display_data", data)
 
 

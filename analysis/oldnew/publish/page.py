@@ -57,11 +57,11 @@ class Page:
         for name, shown in flags.items():
             self._emit("flag", name, bool(shown))
 
-    def figure(self, key: str, figure: "Figure", *, alt: str | None = None) -> None:
+    def figure(self, key: str, figure: "Figure") -> None:
         """Give the ``glue:figure`` directive its picture."""
         check_name(key, prefix="fig-")
         svg = as_svg(figure, stamp=self._build["stamp"] if self._build else None)
-        self._emit("figure", key, {"svg": svg, "alt": alt})
+        self._emit("figure", key, svg)
         if self._build is None:
             display({"image/svg+xml": svg}, raw=True)
 

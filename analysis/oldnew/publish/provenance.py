@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 PACKAGE = Path(__file__).resolve().parents[1]
+THEME = PACKAGE / "publish" / "theme"
 
 
 def versions(*names: str) -> dict[str, str]:

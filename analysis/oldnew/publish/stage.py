@@ -17,11 +17,10 @@ from oldnew.publish.conditions import apply_conditions
 from oldnew.publish.errors import BuildError
 from oldnew.publish.notebook import as_notebook
 from oldnew.publish.protocol import RECORDS_FILE, Outcome
-from oldnew.publish.provenance import PACKAGE
+from oldnew.publish.provenance import THEME
 from oldnew.publish.schedule import records_of
 from oldnew.publish.settings import Edition
 
-THEME = PACKAGE / "publish" / "theme"
 INCLUDED_FILE = re.compile(r"^\s*[`:]{3,}\{(?:literalinclude|include|image|figure)\} +/?(\S+)", re.MULTILINE)
 OUR_SETTINGS = ("title", "subtitle", "author", "series")
 
@@ -64,7 +63,7 @@ def stage_chapter(
     results = folder / "public" / "results"
     figures = outcome.of_kind("figure")
     for key, item in figures.items():
-        write(results / "figures" / f"{key}.svg", item.value["svg"])
+        write(results / "figures" / f"{key}.svg", item.value)
     for key, item in outcome.of_kind("download").items():
         write(results / f"{key}.csv", item.value)
     texts = dict(edition.facts) | {key: item.value for key, item in outcome.of_kind("text").items()}
@@ -77,7 +76,7 @@ def stage_chapter(
         "parameters": [cell.number for cell in chapter.code if cell.holds_parameters],
         "folded": [cell.number for cell, shown in cells if cell.number and (shown or cell.number in linked)],
         "texts": texts,
-        "figures": {key: {"alt": item.value["alt"], "cell": item.cell} for key, item in figures.items()},
+        "figures": {key: {"cell": item.cell} for key, item in figures.items()},
         "tables": {key: item.value | {"cell": item.cell} for key, item in outcome.of_kind("table").items()},
     }
 

@@ -53,17 +53,16 @@ def fold_tasks(model: Model, counts: Counts, *, n_folds: int = 5, seed: int = 1)
     ]
 
 
-def participant_scores(fit: Fit, folds: Sequence[Fit] = (), *, seed: int = 1) -> pd.DataFrame:
+def participant_scores(fit: Fit, folds: Sequence[Fit], *, seed: int = 1) -> pd.DataFrame:
     """Each participant's log predictive density by each of the `METHODS`, and the `pareto_k` of PSIS.
 
-    Without `folds`, the fits of `fold_tasks`, there is only PSIS.
+    `folds` are the fits of `fold_tasks`.
     """
     scores = leave_one_out(fit).rename(columns={"elpd": "psis"})
-    if folds:
-        rng = np.random.default_rng(seed)
-        scores["participants"] = pd.concat([held_out_scores(fold) for fold in folds])
-        cells = pd.concat([held_out_cell_scores(fold, rng) for fold in folds])
-        scores["cells"], scores["cells_mcse"] = cells.drop(columns="mcse").sum(axis=1), cells["mcse"]
+    rng = np.random.default_rng(seed)
+    scores["participants"] = pd.concat([held_out_scores(fold) for fold in folds])
+    cells = pd.concat([held_out_cell_scores(fold, rng) for fold in folds])
+    scores["cells"], scores["cells_mcse"] = cells.drop(columns="mcse").sum(axis=1), cells["mcse"]
     return scores
 
 
@@ -106,7 +105,6 @@ def elpd_table(scores: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         (method, model, table[method].sum(skipna=False))
         for method in METHODS
         for model, table in scores.items()
-        if method in table
     ]
     return pd.DataFrame(rows, columns=["method", "model", "elpd"])
 
@@ -117,6 +115,5 @@ def difference_table(scores: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         (method, first, second, *(gain := difference(scores[first][method], scores[second][method])), gain.z)
         for method in METHODS
         for first, second in combinations(scores, 2)
-        if method in scores[first] and method in scores[second]
     ]
     return pd.DataFrame(rows, columns=["method", "first", "second", "difference", "se", "z"])

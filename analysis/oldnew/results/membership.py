@@ -1,7 +1,6 @@
 """Who belongs to which of a mixture's subgroups, how surely, and whether that differs between studies."""
 
 from itertools import combinations
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,6 @@ import xarray as xr
 from numpy.typing import NDArray
 from scipy.special import ndtr, softmax, xlog1py, xlogy
 
-from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
 from oldnew.models.parameters import pick
 from oldnew.results.estimates import DRAW, TAILS, estimate
@@ -21,23 +19,30 @@ BATCHES = 20
 SHUFFLED_DRAWS = 100
 
 
-def membership_draws(
-    fit: Fit, subgroup: int = 1, *, given: Literal["weights", "deviation"] = "weights", seed: int = 1
-) -> xr.DataArray:
-    """Each participant's probability of belonging to a subgroup, as (chain, draw, participant).
+def membership_draws(fit: Fit, *, seed: int = 1) -> xr.DataArray:
+    """Each participant's probability of belonging to subgroup 1, as (chain, draw, participant).
 
-    Parameters
-    ----------
-    given
-        What a draw holds fixed: the participant's ``weights``, or, as in the paper, their ``deviation`` from
-        the mean of whichever subgroup they are in. The two have the same average over draws.
+    As in the paper, a draw holds fixed the participant's deviation from the mean of whichever subgroup they are
+    in. The fit's own `membership` holds their weights fixed. The two have the same average over draws.
     """
-    if given not in ("weights", "deviation"):
-        raise InputError(f"Membership is given 'weights' or 'deviation', not {given!r}.")
-    membership = _membership(fit) if given == "weights" else _given_deviation(checked_mixture(fit), seed)
-    if subgroup not in membership["subgroup"]:
-        raise InputError(f"There is no subgroup {subgroup!r}. They run from 1 to {fit.model.subgroups}.")
-    return membership.sel(subgroup=subgroup, drop=True)
+    # These load JAX, which nothing else here needs.
+    from oldnew.inference.prediction import posterior_weights
+    from oldnew.models.simulation import chance_of_old
+
+    membership, counts = _membership(fit), fit.counts.select(fit.task.included)
+    population = fit.parameters(membership["draw"].to_numpy())
+    means = population["mean"][..., None]
+    weights = posterior_weights(fit)[..., fit.task.included].reshape(*means.shape[:2], -1, len(counts))
+    options = np.broadcast_to(means, (*means.shape[:-1], len(counts)))
+    deviations = weights - pick(options, membership.to_numpy().mT, np.random.default_rng(seed))
+    support = []
+    for mean in np.moveaxis(means, 2, 0):
+        chance = chance_of_old(fit.model.definition, counts.design, mean + deviations)
+        support.append(
+            (xlogy(counts.n_old, chance) + xlog1py(counts.n_trials - counts.n_old, -chance)).sum(-1)
+        )
+    chances = softmax(np.stack(support, -1) + np.log(population["share"])[:, :, None], -1)
+    return membership.copy(data=chances).sel(subgroup=1, drop=True)
 
 
 def assignments(fit: Fit) -> pd.DataFrame:
@@ -58,20 +63,20 @@ def assignments(fit: Fit) -> pd.DataFrame:
     )
 
 
-def assigned_shares(assigned: pd.DataFrame, *, by: str = "study") -> pd.DataFrame:
-    """From `assignments`: the number `n` and the `share` of each study or group that each subgroup gets.
+def assigned_shares(assigned: pd.DataFrame) -> pd.DataFrame:
+    """From `assignments`: the number `n` and the `share` of each study that each subgroup gets.
 
     `certain` counts those who belong there with a probability above `CERTAIN`. `mcse` is the share's Monte Carlo
     error, taking participants as independent; with more than two subgroups it errs on the large side.
     """
     people = assigned.assign(
-        **{by: pd.Categorical(assigned[by], assigned[by].unique())},
+        study=pd.Categorical(assigned["study"], assigned["study"].unique()),
         certain=assigned["certainty"] > CERTAIN,
         variance=assigned["doubt"] * (1 - assigned["doubt"]),
     )
-    table = people.groupby([by, "subgroup"], observed=False)["certain"].agg(n="size", certain="sum")
-    whole = people.groupby(by, observed=True)["variance"].agg(["size", "sum"])
-    table = table.assign(share=table["n"].div(whole["size"], level=by))
+    table = people.groupby(["study", "subgroup"], observed=False)["certain"].agg(n="size", certain="sum")
+    whole = people.groupby("study", observed=True)["variance"].agg(["size", "sum"])
+    table = table.assign(share=table["n"].div(whole["size"], level="study"))
     return table.join((whole["sum"] ** 0.5 / whole["size"]).rename("mcse")).reset_index()
 
 
@@ -133,24 +138,3 @@ def _matched_distance(values: NDArray[np.float64], n: int, rng: np.random.Genera
 
 def _membership(fit: Fit) -> xr.DataArray:
     return checked_mixture(fit).participants["membership"].isel(participant=fit.task.included)
-
-
-def _given_deviation(fit: Fit, seed: int) -> xr.DataArray:
-    """Draw a subgroup, move the participant's weights to each subgroup in turn, and compare the likelihoods."""
-    # These load JAX, which nothing else here needs.
-    from oldnew.inference.prediction import posterior_weights
-    from oldnew.models.simulation import chance_of_old
-
-    membership, counts = _membership(fit), fit.counts.select(fit.task.included)
-    population = fit.parameters(membership["draw"].to_numpy())
-    means = population["mean"][..., None]
-    weights = posterior_weights(fit)[..., fit.task.included].reshape(*means.shape[:2], -1, len(counts))
-    options = np.broadcast_to(means, (*means.shape[:-1], len(counts)))
-    deviations = weights - pick(options, membership.to_numpy().mT, np.random.default_rng(seed))
-    support = []
-    for mean in np.moveaxis(means, 2, 0):
-        chance = chance_of_old(fit.model.definition, counts.design, mean + deviations)
-        support.append(
-            (xlogy(counts.n_old, chance) + xlog1py(counts.n_trials - counts.n_old, -chance)).sum(-1)
-        )
-    return membership.copy(data=softmax(np.stack(support, -1) + np.log(population["share"])[:, :, None], -1))

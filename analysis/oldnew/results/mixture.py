@@ -17,22 +17,17 @@ def checked_mixture(fit: Fit) -> Fit:
     return fit.checked()
 
 
-def phase_contrasts(fit: Fit, pairs: Sequence[tuple[str, str]] | None = None) -> pd.DataFrame:
-    """Memory in one `phase` `versus` another for each group, as odds ratios or differences in d'.
+def phase_contrasts(fit: Fit, pairs: Sequence[tuple[str, str]]) -> pd.DataFrame:
+    """For each group, memory in the `phase` of each pair `versus` the other, as odds ratios or differences in d'.
 
     `over` says whether a row is the ``sum`` over conditions, their ``average``, or one ``condition``.
-
-    Parameters
-    ----------
-    pairs
-        (phase, versus). By default each phase against the one before it, so one phase gives no rows.
     """
     design = fit.counts.design
     everywhere = dict.fromkeys(design.conditions, 1.0)
     mixes = {("sum", ""): everywhere, ("average", ""): dict.fromkeys(everywhere, 1 / len(everywhere))}
     mixes |= {("condition", condition): {condition: 1.0} for condition in everywhere}
     tables = []
-    for phase, versus in zip(design.phases[1:], design.phases, strict=False) if pairs is None else pairs:
+    for phase, versus in pairs:
         for (over, condition), mix in mixes.items():
             later, earlier = (
                 cell_contrast(fit, {(name, level): part for level, part in mix.items()})
@@ -40,7 +35,7 @@ def phase_contrasts(fit: Fit, pairs: Sequence[tuple[str, str]] | None = None) ->
             )
             labels = {"phase": [phase], "versus": [versus], "over": [over], "condition": [condition]}
             tables.append(_effect(fit, (later - earlier).expand_dims(labels)))
-    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+    return pd.concat(tables, ignore_index=True)
 
 
 def overall_contrast(fit: Fit) -> pd.DataFrame:

@@ -11,10 +11,10 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.search import js_index
 
+from oldnew.publish.provenance import THEME
 from oldnew.publish.site import citations, folding, glue, numbering, sources
 from oldnew.publish.site.staged import staged_book
 
-THEME = Path(__file__).resolve().parents[1] / "theme"
 MATHJAX_FILES = ("tex-chtml-full.js", "output/chtml/fonts/woff-v2/*")
 
 

@@ -82,7 +82,7 @@ class Figure(Captioned):
     option_spec: ClassVar[dict[str, Any]] = {"alt": directives.unchanged}
 
     def make(self, key: str, given: dict[str, Any], caption: list[nodes.Node]) -> nodes.Element:
-        alt = " ".join((self.options.get("alt") or given["alt"] or "").split())
+        alt = " ".join(self.options.get("alt", "").split())
         if not alt:
             self.complain(f"{key} needs :alt: text, for readers who cannot see it")
         address = f"results/figures/{key}.svg"
@@ -147,7 +147,6 @@ class Table(Captioned):
 def setup(app: Sphinx) -> None:
     # These take the names that MyST-NB gives its own, which would need the results in the notebook's outputs.
     app.add_role("glue", Text(), override=True)
-    app.add_role_to_domain("glue", "text", Text(), override=True)
     app.add_role_to_domain("glue", "download", Download())
     app.add_directive_to_domain("glue", "figure", Figure, override=True)
     app.add_directive_to_domain("glue", "table", Table)
