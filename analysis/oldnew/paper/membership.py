@@ -11,11 +11,12 @@ from oldnew.paper.edition import Edition
 from oldnew.paper.fits import reproduction_tasks
 from oldnew.paper.ledger import Ledger
 from oldnew.publish.prose import number, percent
+from oldnew.reporting.tables import five_number_table
 from oldnew.results.association import rank_correlation
 from oldnew.results.learning import five_numbers
 from oldnew.results.membership import assignments, membership_draws
 
-FIVE = {"min": "Lowest", "q1": "First quartile", "median": "Median", "q3": "Third quartile", "max": "Highest"}
+FIVE = ("min", "q1", "median", "q3", "max")
 BORDERLINE = "It moves when a participant near even odds is put in the other subgroup."
 REASSIGNMENTS = 50
 
@@ -68,10 +69,8 @@ class Association:
             pd.concat(others).groupby(level=0).std(),
         )
 
-    def table(self) -> pd.DataFrame:
-        shown = self.summary[list(FIVE)].map(number, na_action="ignore").rename(columns=FIVE)
-        shown.insert(0, "Participants", self.summary["n"])
-        return shown.set_axis(pd.Index(["1", "2"], name="Subgroup"))
+    def table(self, *, bounded: bool) -> pd.DataFrame:
+        return five_number_table(self.summary.set_axis(["1", "2"]), "Subgroup", bounded=bounded)
 
     def record(self, ledger: Ledger, name: str) -> None:
         ledger.estimate(f"membership.r.{name}", self.paper)

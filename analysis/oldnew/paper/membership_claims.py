@@ -69,7 +69,7 @@ def membership_unrelated_to_learning(association: Association) -> Outcome:
 
 @claim("The two subgroups have much the same learning rates.")
 def subgroups_learn_alike(association: Association) -> Outcome:
-    return _overlapping(association, "the learning rate")
+    return _overlapping(association, "the learning rate", bounded=True)
 
 
 @claim("Membership is unrelated to the differential skin conductance response.")
@@ -92,7 +92,7 @@ def _unrelated(association: Association, name: str) -> Outcome:
     )
 
 
-def _overlapping(association: Association, name: str) -> Outcome:
+def _overlapping(association: Association, name: str, *, bounded: bool = False) -> Outcome:
     if not association.summary["n"].all():
         return False, f"One subgroup has no members, so {name} cannot be compared."
     medians = association.summary["median"]
@@ -100,7 +100,7 @@ def _overlapping(association: Association, name: str) -> Outcome:
     where = "each between the other’s quartiles" if holds else "too far apart to call alike"
     return (
         holds,
-        f"The median of {name} was {listing(map(number, medians))} in the two subgroups, {where}.",
+        f"The median of {name} was {listing(number(each, bounded=bounded) for each in medians)} in the two subgroups, {where}.",
     )
 
 

@@ -9,8 +9,7 @@ from oldnew.figures.style import label
 from oldnew.inference.fit import Fit
 from oldnew.paper.reproduction import PHASE_IDS
 from oldnew.publish.cells import Math
-from oldnew.publish.prose import number, with_interval
-from oldnew.results.convergence import diagnostics_table
+from oldnew.publish.prose import sentence_case, with_interval
 from oldnew.results.estimates import estimate
 from oldnew.results.priors import priors_table
 
@@ -30,7 +29,7 @@ def contrast_table(design: Design) -> pd.DataFrame:
     cells = [
         label(f"{cell.condition} {PHASE_IDS[str(cell.phase)]}") for cell in design.cells[memory].itertuples()
     ]
-    weights = design.weights.index[memory].map(label).rename("Weight")
+    weights = design.weights.index[memory].map(label).map(sentence_case).rename("Weight")
     table = pd.DataFrame(design.contrasts[memory, memory], weights, cells)
     return table.map(lambda value: str(Fraction(value).limit_denominator(100)).replace("-", "−"))
 
@@ -38,18 +37,10 @@ def contrast_table(design: Design) -> pd.DataFrame:
 def prior_table(fit: Fit) -> pd.DataFrame:
     priors = priors_table(fit.model, fit.counts)
     rows = [
-        (_sentence_case(row["meaning"]), Math(SYMBOLS[str(name)]), row["prior"].replace("-", "−"))
+        (sentence_case(row["meaning"]), Math(SYMBOLS[str(name)]), row["prior"].replace("-", "−"))
         for name, row in priors.iterrows()
     ]
     return pd.DataFrame(rows, columns=["Parameter", "Symbol", "Prior"])
-
-
-def convergence_table(fit: Fit) -> pd.DataFrame:
-    rows = [
-        (_sentence_case(family), count, round(bulk), round(tail), number(r_hat, 3))
-        for family, count, bulk, tail, r_hat in diagnostics_table(fit).itertuples()
-    ]
-    return pd.DataFrame(rows, columns=["Family", "Parameters", "Bulk ESS", "Tail ESS", Math(r"\hat{R}")])
 
 
 def population_table(fit: Fit) -> pd.DataFrame:
@@ -60,8 +51,6 @@ def population_table(fit: Fit) -> pd.DataFrame:
         for name, heading in headings.items()
         if name in posterior
     }
-    return pd.DataFrame(columns, fit.counts.design.weights.index.map(label).rename("Weight"))
-
-
-def _sentence_case(text: str) -> str:
-    return text[0].upper() + text[1:]
+    return pd.DataFrame(
+        columns, fit.counts.design.weights.index.map(label).map(sentence_case).rename("Weight")
+    )

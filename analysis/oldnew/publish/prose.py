@@ -4,7 +4,16 @@ from typing import Any
 
 from oldnew.results.notation import interval, listing, number, probability
 
-__all__ = ["interval", "listing", "number", "out_of", "percent", "probability", "with_interval"]
+__all__ = [
+    "interval",
+    "listing",
+    "number",
+    "out_of",
+    "percent",
+    "probability",
+    "sentence_case",
+    "with_interval",
+]
 
 
 def with_interval(row: Any, decimals: int = 2, *, bounded: bool = False) -> str:
@@ -32,3 +41,8 @@ def out_of(count: int, total: int) -> str:
     ('3 of the 10', 'all 10', 'none of the 10')
     """
     return f"all {total:,}" if count == total else f"{f'{count:,}' if count else 'none'} of the {total:,}"
+
+
+def sentence_case(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves capitals such as those of "SD" and "CS+"."""
+    return text[:1].upper() + text[1:]

@@ -4,7 +4,7 @@ import pandas as pd
 
 from oldnew.data.design import Design
 from oldnew.inference.fit import Fit
-from oldnew.publish.prose import number, probability, with_interval
+from oldnew.publish.prose import number, probability, sentence_case, with_interval
 from oldnew.results.decisions import decide
 from oldnew.results.priors import priors_table
 
@@ -102,11 +102,11 @@ def convergence_table(diagnostics: pd.DataFrame) -> pd.DataFrame:
         "Lowest tail ESS": diagnostics["ess_tail"].astype(int),
         "Highest R-hat": [number(value, 3) for value in diagnostics["r_hat"]],
     }
-    return pd.DataFrame(columns).rename_axis("Family")
+    return pd.DataFrame(columns).rename(index=sentence_case).rename_axis("Family")
 
 
-def five_number_table(spread: pd.DataFrame) -> pd.DataFrame:
-    """`five_numbers` of the learning rates."""
+def five_number_table(spread: pd.DataFrame, heading: str = "Group", *, bounded: bool = True) -> pd.DataFrame:
+    """`five_numbers`, by default of learning rates."""
     names = {
         "min": "Lowest",
         "q1": "Lower quartile",
@@ -114,5 +114,6 @@ def five_number_table(spread: pd.DataFrame) -> pd.DataFrame:
         "q3": "Upper quartile",
         "max": "Highest",
     }
-    shown = spread[list(names)].map(number, decimals=3, bounded=True).rename(columns=names)
-    return spread[["n"]].join(shown).rename_axis("Group")
+    shown = spread[list(names)].map(number, na_action="ignore", decimals=3, bounded=bounded)
+    shown.insert(0, "Participants", spread["n"])
+    return shown.rename(columns=names).rename_axis(heading)
