@@ -12,7 +12,7 @@ from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.rcsetup import cycler
-from matplotlib.ticker import FixedLocator, NullLocator, StrMethodFormatter
+from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator, StrMethodFormatter
 
 TEXT_WIDTH = 6.5  # inches
 
@@ -147,3 +147,13 @@ def log_ticks(axis: Axis, ticks: Sequence[float]) -> None:
     axis.set_major_locator(FixedLocator(ticks))
     axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
     axis.set_minor_locator(NullLocator())
+
+
+def short_ticks(*, bounded: bool) -> FuncFormatter:
+    """No trailing zeros, and no leading one for a quantity that is `bounded` by 1."""
+
+    def tick(value: float, position: int) -> str:
+        text = f"{round(value, 6) + 0:g}".replace("-", "−")
+        return text.replace("0.", ".") if bounded else text
+
+    return FuncFormatter(tick)

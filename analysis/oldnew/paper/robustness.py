@@ -1,20 +1,16 @@
-"""How the headline estimates under other settings and priors read in a sentence, a table and a figure."""
+"""How the headline estimates under other settings read in a sentence, a table and a figure."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
-import xarray as xr
 from matplotlib.figure import Figure
 
 from oldnew.figures.choices import Column, choices_figure
-from oldnew.inference.fit import Fit
 from oldnew.models.estimates import PAPER_DESIGN
 from oldnew.paper import headlines as h
 from oldnew.paper.choices import LEARNING, ONE_POPULATION, REPRODUCED, SUBGROUPS
 from oldnew.publish.prose import listing, number, with_interval
-from oldnew.results.sensitivity import ALL_PRIORS, log_priors, power_scale
 
 BEFORE, DURING, AFTER = PAPER_DESIGN.phases
 WHEN = {BEFORE: "before", DURING: "during", AFTER: "after"}
@@ -24,16 +20,6 @@ NAMES = {phase: f"CS+ effect {when}" for phase, when in WHEN.items()} | {
     h.OVERALL_EFFECT: "Overall memory, 1 vs 2",
     h.SHARE: "Share",
     h.MEMBERSHIP: "Correlation with membership",
-}
-PRIOR_NAMES = {
-    "memory_mean": "mean memory",
-    "bias_mean": "mean guessing",
-    "effect": "effects",
-    "participant_sd": "participant SDs",
-    "correlation": "correlations",
-    "share": "share",
-    "category_effect": "category effects",
-    "study_sd": "study SDs",
 }
 # In posterior SDs. The scorecard calls two values this near to each other close.
 SMALL_SHIFT, LARGE_SHIFT = 0.25, 1.0
@@ -94,7 +80,7 @@ class Headlines:
         before, after = (table[name].str.split().str[0] for name in ("paper_reading", "reading"))
         shown = {
             "Setting": table["setting"],
-            "Estimate": [_name(*key) for key in table[h.ESTIMATE].itertuples(index=False)],
+            "Estimate": [estimate_name(*key) for key in table[h.ESTIMATE].itertuples(index=False)],
             "Paper's settings": table["paper"],
             "This setting": table["shown"],
             "Reading": after.where(~reread, before + " → " + after),
@@ -123,50 +109,7 @@ class Headlines:
         return choices_figure(self.table, columns)
 
 
-def prior_sensitivity(fits: dict[str, Fit]) -> pd.DataFrame:
-    """`power_scale` on the headline estimates of each analysis that converged, with their `unscaled` means."""
-    tables = []
-    for analysis, fit in fits.items():
-        if not fit.converged:
-            continue
-        headlines = h.headline_draws(fit)
-        draws = {_name(analysis, *key): values for key, values in headlines.items()}
-        odds = {_name(analysis, group, name): name not in h.BOUNDED for group, name in headlines}
-        table = power_scale(xr.Dataset(draws).to_dataarray("quantity"), log_priors(fit))
-        table["unscaled"] = table["quantity"].map(
-            {name: float(values.mean()) for name, values in draws.items()}
-        )
-        is_odds = table["quantity"].map(odds)
-        table.loc[is_odds, ["mean", "unscaled"]] = np.exp(table.loc[is_odds, ["mean", "unscaled"]])
-        tables.append(table.assign(analysis=analysis, odds_ratio=is_odds))
-    return pd.concat(tables, ignore_index=True)
-
-
-def sensitivity_table(scaled: pd.DataFrame) -> pd.DataFrame:
-    """The table of `prior_sensitivity`, as it reads."""
-    shown = {}
-    for quantity, rows in scaled.groupby("quantity", sort=False):
-        together, bounded = rows[rows["prior"] == ALL_PRIORS], not rows["odds_ratio"].any()
-        means = {"As fitted": rows["unscaled"].iloc[0]}
-        means |= {
-            f"Power {power:g}": mean for power, mean in zip(together["power"], together["mean"], strict=True)
-        }
-        alone = rows[rows["prior"] != ALL_PRIORS].set_index("prior")["shift"].abs().dropna()
-        largest = together["shift"].abs().max()
-        shown[quantity] = {
-            **{
-                name: None if np.isnan(mean) else number(mean, bounded=bounded)
-                for name, mean in means.items()
-            },
-            "Shift (SD)": None if np.isnan(largest) else number(largest),
-            "Prior that matters most": PRIOR_NAMES[str(alone.idxmax())]
-            if largest > SMALL_SHIFT / 2
-            else None,
-        }
-    return pd.DataFrame(shown).T.rename_axis("Estimate")
-
-
-def _name(analysis: str, group: str, quantity: str) -> str:
+def estimate_name(analysis: str, group: str, quantity: str) -> str:
     name = NAMES.get(quantity, quantity)
     if analysis == LEARNING and quantity in WHEN:
         return f"{name}, fast ÷ slow"
