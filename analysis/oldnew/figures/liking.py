@@ -1,6 +1,5 @@
 """Correlations estimated from simulated data, beside the observed ones."""
 
-
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure

@@ -83,6 +83,7 @@ def predictive_figure(checks: pd.DataFrame) -> Figure:
             _panel(ax, checks[(checks["statistic"] == statistic) & (checks["label"] == label)], conditions)
             ax.set_title("" if side_by_side else textwrap.fill(_title(label), 16), fontsize=8)
         axes[0].xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5]))
+        axes[0].xaxis.set_major_formatter(style.short_ticks(bounded=True))
         for ax in axes[len(labels) :]:
             ax.set_axis_off()
         middle = axes[(n_rows - 1) * n_columns + (n_columns - 1) // 2]

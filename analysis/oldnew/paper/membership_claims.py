@@ -56,8 +56,8 @@ def first_study_apart(distances: pd.DataFrame) -> str:
     smallest = distances.loc[distances["first"] == "1", "p"].min()
     corrected = min(1, smallest * len(distances))
     return (
-        f"Study 1 lay {'' if corrected < ALPHA else 'not reliably '}farther from the others than with shuffled labels "
-        f"(smallest p: {probability(smallest, 3)}, or {probability(corrected)} "
+        f"Study 1 {'lay' if corrected < ALPHA else 'did not lie reliably'} farther from the others than with "
+        f"shuffled labels (smallest p: {probability(smallest, 3)}, or {probability(corrected)} "
         f"after correcting for {len(distances)} pairs)."
     )
 
@@ -98,10 +98,8 @@ def _overlapping(association: Association, name: str, *, bounded: bool = False) 
     medians = association.summary["median"]
     holds = medians.between(association.summary["q1"].max(), association.summary["q3"].min()).all()
     where = "each between the other’s quartiles" if holds else "too far apart to call alike"
-    return (
-        holds,
-        f"The median of {name} was {listing(number(each, bounded=bounded) for each in medians)} in the two subgroups, {where}.",
-    )
+    shown = listing(number(each, bounded=bounded) for each in medians)
+    return holds, f"The median of {name} was {shown} in the two subgroups, {where}."
 
 
 SHARE_CLAIMS = (subgroups_in_every_study, membership_bimodal)

@@ -1,6 +1,5 @@
 """How the headline estimates move when the priors are raised to a power."""
 
-
 import numpy as np
 import pandas as pd
 import xarray as xr

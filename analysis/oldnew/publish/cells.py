@@ -11,7 +11,7 @@ import pandas as pd
 from oldnew.data.write import guard_formula
 
 MISSING = "–"
-NUMBER_LIKE = re.compile(r"[\d\s.,%×e<>≤≥±+−–\-/\[\]()]+")
+NUMBER_LIKE = re.compile(r"([\d\s.,;%×e<>≤≥±+−–\-/\[\]()]|of)+")
 
 
 @dataclass(frozen=True)
