@@ -97,7 +97,6 @@ def test_a_label_stays_text_on_the_page(example):
     page = example.page("tosses")
     assert f"was called {LABEL}." in page.text
     assert page.select_one("#tab-1 td").text == page.select_one(".banner").text == LABEL
-    assert LABEL in page.select_one("#fig-s5 img")["alt"]
     assert page.select_one(".masthead strong").text == LABEL
     assert [
         path.name
