@@ -151,7 +151,7 @@ def tables(article: Tag) -> None:
         if shares := column_shares(list(zip(*rows, strict=False))):
             table.insert(0, new("colgroup", *shares))
         grid = table.wrap(call(new("div"), "fitted", characters, len(rows[0]), bool(shares)))
-        grid.wrap(call(new("div"), "tabular", bool(captions))).insert(0, new("div", *captions))
+        grid.wrap(call(new("div"), "tabular")).insert(0, new("div", *captions))
 
 
 def column_shares(columns: list[tuple[Tag, ...]]) -> list[Tag]:

@@ -19,16 +19,15 @@
 
 #let on-opening-page() = here().page() in query(selector.or(<part>, <start>)).map(it => it.location().page())
 
-// Each chapter starts a page, so that no float lands under the next one's title.
+// A part starts a page, and its chapters run on.
 #let chapter(part, opens-part, body) = {
-  if not one-page { pagebreak(weak: true) }
   if opens-part {
+    pagebreak(weak: true)
     [#metadata(part) <part>]
     block(below: 0pt, sticky: true, capitals(part, fill: accent))
     v(11pt, weak: true)
   }
   body
-  place.flush()
 }
 
 #let equation(number, body) = block(width: 100%, above: 1.1em, below: 1.1em, breakable: false, context {
@@ -56,30 +55,12 @@
   pad(x: -overhang, align(center, image(path, alt: alt, width: natural.width * factor)))
 }
 
-// A float that ends its page counts as being on the next, so a part's second page is included.
-#let near-title() = {
-  let page = here().page()
-  let parts = query(selector.or(<part>, <start>)).map(it => it.location().page())
-  let chapters = query(heading.where(level: 1).before(here())).map(it => it.location().page())
-  page in chapters or page in parts or (page - 1) in parts
-}
+// Figures and tables stand where the text puts them. Sections are so short that floats would drift out of them.
+#let plate(body) = block(width: 100%, above: 1.7em, below: 1.7em, breakable: false, body)
 
-// Near its chapter's title a float keeps to the foot, so that it cannot stand above it.
-// A report's sections are so short that floats would drift out of them.
-#let plate(body) = if one-page { block(width: 100%, above: 1.7em, below: 1.7em, breakable: false, body) } else {
-  context place(
-    if near-title() { bottom } else { auto }, float: true, clearance: 1.9em,
-    block(width: 100%, align(top, body)),
-  )
-}
-
-// A numbered table floats like a figure, unless it is long: then it could land between the rows of the next.
-#let tabular(numbered, body) = context {
-  let height = measure(body, width: measure-width).height
-  if numbered and height < 65mm { plate(body) } else {
-    block(above: 1.5em, below: 1.7em, breakable: height > 90mm, body)
-  }
-}
+#let tabular(body) = context block(
+  above: 1.5em, below: 1.7em, breakable: measure(body, width: measure-width).height > 90mm, body,
+)
 
 // The type shrinks until each column has room for its longest word; spare room is shared out.
 // A table of sentences states its columns' shares, and takes the full width.
