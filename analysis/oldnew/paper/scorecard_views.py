@@ -121,8 +121,8 @@ def findings_table(claims: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "The paper’s finding": ordered["claim"],
-            "What we found": ordered["sentence"],
             "Outcome": ordered["outcome"].map(OUTCOMES.__getitem__),
+            "What we found": ordered["sentence"],
             "Chapter": [Link(row.chapter, row.computed_at) for row in ordered.itertuples()],
         }
     )
