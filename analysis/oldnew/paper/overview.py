@@ -36,7 +36,7 @@ def share_findings(page: Page) -> dict[str, Any]:
     )
 
     [subgroups] = (record.value for record in page.records("subgroups"))
-    page.flag(uninformative=subgroups["uninformative"], graded=subgroups["graded"])
+    page.flag(**{name: subgroups[name] for name in ("uninformative", "graded", "graded_per_item")})
     text = {key: finding["sentence"] for key, finding in findings.items()} | {
         "verdict": subgroups["verdict"],
         "reading": subgroups["reading"],
