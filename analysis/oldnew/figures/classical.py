@@ -112,5 +112,4 @@ def _sample_name(study: str, group: str) -> str:
 
 
 def _cell_name(status: str, condition: str, phase: str) -> str:
-    name = ", ".join(filter(None, [condition, phase if status == "old" else "new"])) or "old"
-    return textwrap.fill(style.label(name), 34)
+    return textwrap.fill(style.cell_label(status, phase, condition), 34)

@@ -127,5 +127,5 @@ def _title(label: str) -> str:
 def _measure(pooled: bool, status: str, phase: str, condition: str) -> str:
     if pooled:
         return "All hits" if status == "old" else "All false alarms"
-    name = ", ".join(filter(None, [condition, phase if status == "old" else "new"])) or "old"
-    return style.label(name if len(name) <= 32 else name[:31] + "…")
+    name = style.cell_label(status, phase, condition)
+    return name if len(name) <= 32 else name[:31] + "…"

@@ -126,6 +126,10 @@ def label(text: object) -> str:
     return str(text).replace("CS-", "CS−")
 
 
+def cell_label(status: str, phase: str, condition: str) -> str:
+    return label(", ".join(filter(None, [condition, phase if status == "old" else "new"])) or "old")
+
+
 @styled
 def panel_letter(panel: Axes | SubFigure, letter: str) -> None:
     """Put a bold letter at the top left of a panel."""

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from oldnew.figures.style import label
 from oldnew.inference.fit import Fit
 from oldnew.models.estimates import PAPER_DESIGN
 from oldnew.paper.ledger import published
 from oldnew.paper.reproduction import PHASES
-from oldnew.publish.prose import number, probability, with_interval
+from oldnew.publish.prose import number, probability, sentence_case, with_interval
 from oldnew.results.mixture import overall_contrast, phase_contrasts
 from oldnew.results.profiles import subgroup_label
 from oldnew.results.summary import summarise
@@ -81,7 +82,7 @@ class Profiles:
 
 
 def weight_name(weight: str) -> str:
-    return "Overall memory" if weight == "memory" else weight[0].upper() + weight[1:].replace("CS-", "CS−")
+    return "Overall memory" if weight == "memory" else sentence_case(label(weight))
 
 
 def weight_table(weights: pd.DataFrame) -> pd.DataFrame:
