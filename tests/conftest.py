@@ -11,6 +11,23 @@ def shared_data():
     return folder
 
 
+@pytest.fixture
+def interrupt_after_move(monkeypatch):
+    """Makes Ctrl-C arrive after the rename with this number, counting from zero."""
+
+    def arm(number):
+        rename, moves = Path.rename, iter(range(100))
+
+        def interrupted(source, target):
+            rename(source, target)
+            if next(moves) == number:
+                raise KeyboardInterrupt
+
+        monkeypatch.setattr(Path, "rename", interrupted)
+
+    return arm
+
+
 @pytest.fixture(scope="session")
 def small_counts():
     """Forty-eight people in two studies, drawn from the paper's 2HT estimates."""

@@ -1,4 +1,3 @@
-from pathlib import Path
 
 import pytest
 
@@ -67,16 +66,9 @@ def test_only_runs_of_one_analysis_share_a_folder(tmp_path):
 
 
 @pytest.mark.parametrize("step", range(6))
-def test_an_interruption_at_any_move_restores_the_earlier_run(tmp_path, monkeypatch, step):
+def test_an_interruption_at_any_move_restores_the_earlier_run(tmp_path, interrupt_after_move, step):
     run(tmp_path, FIRST)
-    rename, moves = Path.rename, iter(range(100))
-
-    def interrupted(source, target):
-        rename(source, target)
-        if next(moves) == step:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(Path, "rename", interrupted)
+    interrupt_after_move(step)
     with pytest.raises(KeyboardInterrupt):
         run(tmp_path, dict.fromkeys(FIRST, "2"))
     assert contents(tmp_path) == FIRST

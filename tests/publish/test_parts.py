@@ -1,6 +1,5 @@
 import csv
 import io
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -129,17 +128,10 @@ def test_a_new_build_drops_its_own_old_files_and_keeps_the_user_s(tmp_path):
 
 
 @pytest.mark.parametrize("moves", range(4))
-def test_an_interrupted_install_leaves_the_last_build(tmp_path, monkeypatch, moves):
+def test_an_interrupted_install_leaves_the_last_build(tmp_path, interrupt_after_move, moves):
     output = folder_with(tmp_path / "out", notes="mine")
     install(folder_with(tmp_path / "first", a="1"), output, "first")
-    rename, done = Path.rename, iter(range(100))
-
-    def interrupted(source, target):
-        rename(source, target)
-        if next(done) == moves:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(Path, "rename", interrupted)
+    interrupt_after_move(moves)
     with pytest.raises(KeyboardInterrupt):
         install(folder_with(tmp_path / "second", a="2"), output, "second")
     assert is_current(output, "first")
