@@ -46,7 +46,7 @@ crosscheck: setup ## Compare the PyMC models with Stan (needs CmdStan)
 bench: setup ## Run the benchmarks (ONLY=efficiency|commands, DATA)
 	$(BIN)/python -m benchmarks.run $(ONLY) $(call option,data,DATA)
 
-studies: setup ## Redo the simulation studies (half an hour; ONLY="names", DATA)
+studies: setup ## Redo the simulation studies (50 minutes; ONLY="names", DATA)
 	$(BIN)/python -m oldnew.paper.studies $(ONLY) $(call option,data,DATA)
 
 acceptance: setup ## Take other labs' data sets from their files to a report (ONLY="names", DEPTH)
