@@ -145,7 +145,9 @@
 
 #let running-head = context {
   let page = here().page()
-  let chapters = query(heading.where(level: 1)).filter(it => it.location().page() <= page)
+  // The head names the chapter that is at the top of the page.
+  let begun(at) = at.page < page or (at.page == page and at.y < 35mm)
+  let chapters = query(heading.where(level: 1)).filter(it => begun(it.location().position()))
   set text(size: 8.5pt, fill: muted, style: "italic")
   if chapters != () and not on-opening-page() { align(center, if one-page { edition.title } else { chapters.last().body }) }
 }
