@@ -1,4 +1,3 @@
-
 import pytest
 
 from oldnew.errors import InputError

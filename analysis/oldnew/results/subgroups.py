@@ -125,7 +125,7 @@ class Evidence:
     def _simulation(self) -> str:
         gains = np.array(self.simulated)
         fitted = sorted(gains[~np.isnan(gains)])
-        outcomes = [f"{len(gains) - len(fitted)} did not converge"] * (len(fitted) < len(gains))
+        outcomes = [f"{len(gains) - len(fitted)} could not be scored"] * (len(fitted) < len(gains))
         if fitted:
             span = " to ".join(dict.fromkeys(map(_signed, (fitted[0], fitted[-1]))))
             outcomes.append(f"{len(fitted)} gave it a difference of {span} from {NORMAL}")
