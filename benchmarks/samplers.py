@@ -42,7 +42,6 @@ def with_oldnew(task: Task) -> Sampled:
     first, second = (_timed(lambda: sample(short))[1] for _ in range(2))
     run, seconds = _timed(lambda: sample(task))
     gradients = 2 * run.statistics["n_steps"]
-    del run.draws["weights"]
     return Sampled(run.draws, run.statistics["diverging"], gradients, seconds, first - second)
 
 

@@ -33,11 +33,10 @@ def fit_task(task: Task, *, threads: int = 1, report: Report = lambda stage, don
         report("compiling", 0)
         data, pilot = prepare(task)
         run = run_chains(make_target(task, data), task.sampling, threads=threads, report=report)
-        weights = run.draws.pop("weights")
         report("scoring", 1)
         groups = {
             "posterior": _posterior(task, run),
-            "participants": _participants(task, run, weights, data),
+            "participants": _participants(task, run, data),
             "sample_stats": _labelled(
                 task, {name: (DRAW, values) for name, values in run.statistics.items()}
             ),
@@ -58,16 +57,16 @@ def _posterior(task: Task, run: Run) -> xr.Dataset:
     return _labelled(task, variables)
 
 
-def _participants(task: Task, run: Run, weights: np.ndarray, data: Arrays) -> xr.Dataset:
+def _participants(task: Task, run: Run, data: Arrays) -> xr.Dataset:
     design, real = task.counts.design, slice(len(task.counts))
-    kept = np.arange(weights.shape[1]) * THINNING
+    kept = np.arange(run.weights.shape[1]) * THINNING
     parameters = {name: values[:, kept] for name, values in run.draws.items()}
-    own = (weights - nuisance_shift(parameters, data, design))[..., real].mT.astype(np.float32)
+    own = (run.weights - nuisance_shift(parameters, data, design))[..., real].mT.astype(np.float32)
     # Someone who was held out has no weights: their z was never tied to their answers.
     own[:, :, ~task.included] = np.nan
     variables = {"weights": ((*DRAW, "participant", "weight"), own)}
     if task.model.population == "mixture":
-        deviations = weights[:, :, None] - expected_weights(parameters, data, design)
+        deviations = run.weights[:, :, None] - expected_weights(parameters, data, design)
         whitened = np.linalg.inv(np.linalg.cholesky(covariance(parameters)))[:, :, None] @ deviations
         membership = softmax(np.log(parameters["share"])[..., None] - (whitened**2).sum(axis=-2) / 2, axis=2)
         membership = np.where(task.included, membership[..., real], np.nan)

@@ -29,11 +29,12 @@ FEWEST_DRAWS = 200
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Arrays whose first axes are chain and draw."""
+    """Arrays whose first axes are chain and draw. Only a target with participants gives their `weights`."""
 
     draws: Arrays
     statistics: Arrays
     diagnostics: Diagnostics
+    weights: np.ndarray = field(default_factory=lambda: np.empty(0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,7 +28,7 @@ def make_target(task: Task, data: Arrays) -> Target:
         weights = draws.pop("weights")
         if model.population == "mixture" and model.ordering == "relabel":
             draws = relabel(draws)
-        return Run(draws | {"weights": weights}, statistics, diagnose(task, draws, statistics["diverging"]))
+        return Run(draws, statistics, diagnose(task, draws, statistics["diverging"]), weights)
 
     return Target(
         compile_model(model, task.counts.design, data),
