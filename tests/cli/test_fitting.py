@@ -202,6 +202,7 @@ def test_an_interruption_ends_quietly(data, tmp_path, monkeypatch):
         (["--model", "3ht"], "Choose from: 2ht"),
         (["--seed", "-1"], "--seed"),
         (["--seed", "1.5"], "--seed"),
+        (["--seed", "9" * 30], "whole number"),
         (["--prior", "Normal(0, 1)"], "has no name"),
         (["--prior", "effects=Normal(0, 1)"], "no prior called 'effects'"),
         (["--prior", "effect=Cauchy(1)"], "Cannot read the prior"),

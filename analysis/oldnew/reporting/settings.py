@@ -13,6 +13,8 @@ from oldnew.inference.task import Sampling, Task
 from oldnew.models.model import Model
 from oldnew.models.priors import Preset
 
+LARGEST_SEED = 2**32 - 1
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -26,6 +28,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         Sampling.at(self.depth, seed=self.seed)
+        if self.seed > LARGEST_SEED:
+            raise InputError(f"The seed must be a whole number from 0 to {LARGEST_SEED}, not {self.seed!r}.")
         if not isinstance(self.priors, Mapping):
             raise InputError("Give the priors by name, as in {'participant_sd': 'HalfNormal(1)'}.")
         object.__setattr__(self, "seed", int(self.seed))
