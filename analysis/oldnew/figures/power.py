@@ -10,7 +10,7 @@ from oldnew.figures import style
 from oldnew.results.power import FOUND, INDIVIDUALS, RIGHT, SETTLED
 
 TITLES = {
-    FOUND: "Interval on the true side\nof zero",
+    FOUND: "Interval excludes zero,\nnot on the wrong side",
     SETTLED: "Interval on the true side\nof the ROPE",
     INDIVIDUALS: "Correlation of individuals'\nestimates with the truth",
     RIGHT: "Subgroup test is right",
