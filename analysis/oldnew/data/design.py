@@ -1,95 +1,143 @@
-"""The cells of a recognition experiment, and the weights that describe them."""
+"""What an experiment varied, what people could answer, and the cells that follow from that."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
+from math import prod
+from typing import Literal, Self
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from scipy.linalg import block_diag
+
+# A predictor belongs to the person, to every trial, or to old items alone, whose new items it then shares.
+Scope = Literal["between", "within", "shared"]
+Kind = Literal["old/new", "ratings", "categories"]
+
+
+@dataclass(frozen=True)
+class Factor:
+    """Its levels are in order: the reference first or, for the factor `phase`, in time."""
+
+    name: str
+    levels: tuple[str, ...]
+    scope: Scope = "within"
+
+
+@dataclass(frozen=True)
+class Slope:
+    """A numeric predictor."""
+
+    name: str
+    scope: Scope = "between"
+
+
+@dataclass(frozen=True)
+class Tree:
+    """The items of one status, and the answers that they can get."""
+
+    status: str
+    answers: tuple[str, ...]
+
+
+OLD_NEW = (Tree("old", ("new", "old")), Tree("new", ("new", "old")))
 
 
 @dataclass(frozen=True)
 class Design:
-    """Which kinds of item each participant was tested on.
+    """Which kinds of item each participant was tested on, and what sets participants apart.
 
     Parameters
     ----------
-    phases
-        Kinds of old item that share their new items, in time order. One unnamed phase is ``("",)``.
-    conditions
-        The reference first. One unnamed condition is ``("",)``.
-    shared_new
-        Whether all conditions share one pool of new items.
+    factors
+        In the order in which an interaction names them.
+    kind, trees
+        Old/new answers and ratings have the trees ``old`` and ``new``, with their answers from surest new to
+        surest old. Categories have the trees of an EQN file.
+    scales
+        The lengths of the rating scales in use, in rising order. `trees` has the answers of the longest.
 
     Examples
     --------
-    >>> Design(("early", "late"), ("CS-", "CS+")).weights.index.tolist()[:3]
-    ['memory', 'late vs early', 'CS+ vs CS-, early']
+    >>> Design.of(["early", "late"], ["a", "b"]).cells.to_numpy().tolist()[3:5]
+    [['old', 'late', 'b'], ['new', '', 'a']]
     """
 
-    phases: tuple[str, ...] = ("",)
-    conditions: tuple[str, ...] = ("",)
-    shared_new: bool = False
+    factors: tuple[Factor, ...] = ()
+    slopes: tuple[Slope, ...] = ()
+    kind: Kind = "old/new"
+    trees: tuple[Tree, ...] = OLD_NEW
+    scales: tuple[int, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        phases: Sequence[str] = (),
+        conditions: Sequence[str] = (),
+        groups: Sequence[str] = (),
+        *,
+        shared_new: bool = False,
+    ) -> Self:
+        """The design of the three factors that need no declaring. Phases always share their new items."""
+        factors = (
+            Factor("phase", tuple(phases), "shared"),
+            Factor("condition", tuple(conditions), "shared" if shared_new else "within"),
+            Factor("group", tuple(groups), "between"),
+        )
+        return cls(tuple(factor for factor in factors if any(factor.levels)))
+
+    def rated(self, *scales: int) -> Self:
+        """The same design, answered on rating scales of these lengths."""
+        answers = tuple(str(rating) for rating in range(1, max(scales) + 1))
+        trees = (Tree("old", answers), Tree("new", answers))
+        return replace(self, kind="ratings", trees=trees, scales=tuple(sorted(set(scales))))
+
+    def scoped(self, *scopes: Scope) -> tuple[Factor, ...]:
+        return tuple(factor for factor in self.factors if factor.scope in scopes)
 
     @property
-    def pools(self) -> tuple[str, ...]:
-        """The condition of each pool of new items; a shared pool has none."""
-        return ("",) if self.shared_new else self.conditions
+    def within(self) -> tuple[Factor, ...]:
+        """The factors of the cells. The first changes fastest, so cells that share new items lie together."""
+        return self.scoped("shared") + self.scoped("within")
 
     @property
-    def n_old_cells(self) -> int:
-        return len(self.phases) * len(self.conditions)
+    def between(self) -> tuple[Factor, ...]:
+        return self.scoped("between")
+
+    def levels(self, name: str) -> tuple[str, ...]:
+        """A factor's levels. One that the design lacks has a single, unnamed level."""
+        return next((factor.levels for factor in self.factors if factor.name == name), ("",))
 
     @property
-    def n_cells(self) -> int:
-        """The number of cells, which is also the number of weights."""
-        return self.n_old_cells + len(self.pools)
+    def n_pools(self) -> int:
+        """How many separate sets of new items there are."""
+        return prod(len(factor.levels) for factor in self.scoped("within"))
+
+    @property
+    def n_answers(self) -> int:
+        return max(len(tree.answers) for tree in self.trees)
+
+    def factors_of(self, status: str) -> tuple[Factor, ...]:
+        return self.scoped("within") if status == "new" and self.kind != "categories" else self.within
 
     @cached_property
     def cells(self) -> pd.DataFrame:
-        """Status, phase and condition of each cell: old items condition by condition, then new items."""
-        old = [("old", phase, condition) for condition in self.conditions for phase in self.phases]
-        new = [("new", "", pool) for pool in self.pools]
-        return pd.DataFrame(old + new, columns=["status", "phase", "condition"]).rename_axis("cell")
+        """Each cell's status and its level of each factor within participants, which is empty if it has none."""
+        names = [factor.name for factor in self.factors if factor.scope != "between"]
+        parts = [crossing(self.factors_of(tree.status)).assign(status=tree.status) for tree in self.trees]
+        cells = pd.concat(parts, ignore_index=True).reindex(columns=["status", *names])
+        return cells.astype(object).fillna("").astype(str).rename_axis("cell")
 
     @cached_property
-    def weights(self) -> pd.DataFrame:
-        """One row a weight: its `part` (memory or bias), `kind` (mean, phase or condition) and levels."""
-        reference, *others = self.conditions
-        rows = [("memory", "memory", "mean", "", "")]
-        rows += [
-            (f"{later} vs {earlier}", "memory", "phase", later, "")
-            for earlier, later in zip(self.phases, self.phases[1:], strict=False)
-        ]
-        rows += [
-            (f"{other} vs {reference}" + (f", {phase}" if phase else ""), "memory", "condition", phase, other)
-            for other in others
-            for phase in self.phases
-        ]
-        rows += [("bias", "bias", "mean", "", "")]
-        rows += [(f"bias: {pool} vs {reference}", "bias", "condition", "", pool) for pool in self.pools[1:]]
-        return pd.DataFrame(rows, columns=["weight", "part", "kind", "phase", "condition"]).set_index(
-            "weight"
-        )
-
-    @cached_property
-    def contrasts(self) -> NDArray[np.float64]:
-        """The hypothesis matrix, (weight, cell). Phase contrasts are summed over conditions."""
-        return block_diag(_contrasts(len(self.phases), len(self.conditions)), _contrasts(1, len(self.pools)))
-
-    @cached_property
-    def matrix(self) -> NDArray[np.float64]:
-        """The design matrix, (cell, weight)."""
-        return np.linalg.inv(self.contrasts).astype(np.float64)
+    def groups(self) -> tuple[str, ...]:
+        """A label for each combination of the factors between participants; none without such factors."""
+        return tuple(map(joined, crossing(self.between).to_numpy())) if self.between else ()
 
 
-def _contrasts(n_phases: int, n_conditions: int) -> NDArray[np.float64]:
-    each_phase, each_condition = np.eye(n_phases), np.eye(n_conditions)
-    return np.vstack(
-        [
-            np.full(n_phases * n_conditions, 1 / (n_phases * n_conditions)),
-            np.kron(np.ones(n_conditions), np.diff(each_phase, axis=0)),
-            np.kron(each_condition[1:] - each_condition[0], each_phase),
-        ]
-    )
+def crossing(factors: Sequence[Factor]) -> pd.DataFrame:
+    """Every combination of levels, with the first factor changing fastest. No factors give one empty row."""
+    rows = [row[::-1] for row in product(*(factor.levels for factor in reversed(factors)))]
+    return pd.DataFrame(rows, range(len(rows)), [factor.name for factor in factors])
+
+
+def joined(levels: Iterable[str]) -> str:
+    return ", ".join(filter(None, levels))
