@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -57,13 +57,13 @@ class Counts:
         """The counts as (participant, cell, answer)."""
         return self.by_cell(self.n)
 
-    def by_cell(self, n: NDArray[np.int64]) -> NDArray[np.int64]:
+    def by_cell(self, n: NDArray[Any]) -> NDArray[Any]:
         """Add up any counts of these rows, from (..., row, answer) to (..., participant, cell, answer)."""
         shape = len(self), len(self.design.cells)
         place = np.ravel_multi_index((self.rows["participant"], self.rows["cell"]), shape)
         order = place.argsort(kind="stable")
         filled, starts = np.unique(place[order], return_index=True)
-        totals = np.zeros((*n.shape[:-2], shape[0] * shape[1], n.shape[-1]), np.int64)
+        totals = np.zeros((*n.shape[:-2], shape[0] * shape[1], n.shape[-1]), n.dtype)
         totals[..., filled, :] = np.add.reduceat(n[..., order, :], starts, axis=-2)
         return totals.reshape(*n.shape[:-2], *shape, -1)
 

@@ -1,54 +1,56 @@
 """Whether a fit's draws can be trusted."""
 
-import arviz as az
 import numpy as np
-import xarray as xr
+import pandas as pd
 
-from oldnew.inference.task import Task
+from oldnew.inference.mixing import bulk_and_r_hat, tail_ess
 from oldnew.inference.verdict import Diagnostics
-from oldnew.models.layout import Arrays
-from oldnew.models.parameters import overall_moments
+from oldnew.models.parameters import Parameters, overall_moments
+from oldnew.models.structure import Structure
+
+# So many quantities at a time stay in the processor's cache.
+BATCH = 32
 
 
-def monitored(task: Task, draws: Arrays) -> xr.Dataset:
-    """Every population quantity that varies, as (chain, draw, element) arrays."""
+def varying(values: np.ndarray) -> np.ndarray:
+    """The flat positions of the elements of (chain, draw, ...) that are not fixed, and mirror no earlier one."""
+    flat = values.reshape(*values.shape[:2], -1)
+    elements = np.sort(np.unique(flat.mean(axis=1).round(12), axis=1, return_index=True)[1])
+    return elements[~(np.ptp(flat, axis=(0, 1))[elements] <= 1e-9)]
+
+
+def monitored(structure: Structure, draws: Parameters) -> dict[str, np.ndarray]:
+    """Every population quantity that varies, as (element, chain, draw) arrays."""
     quantities = dict(draws)
-    if task.model.population == "unimodal":
-        # Its components only give it a shape, and have no identity of their own.
-        quantities["mean"], quantities["sd"] = overall_moments(draws)
-        del quantities["share"], quantities["correlation"]
-    elif task.model.population == "mixture":
+    if structure.model.population.has_subgroups:
         quantities["differences between subgroups"] = np.diff(draws["mean"], axis=2)
     if "group_effect" in draws:
         quantities["group means"] = overall_moments(draws)[0][:, :, None] + draws["group_effect"]
     for name in sorted({"mean", "group means"} & set(quantities)):
-        quantities[f"{name} by cell"] = quantities[name] @ task.counts.design.matrix.T
-    distinct = {}
-    for name, values in quantities.items():
-        flat = values.reshape(*values.shape[:2], -1)
-        # Leaves out fixed elements, and the mirrored half of a symmetric matrix.
-        elements = np.unique(flat.mean(axis=1).round(12), axis=1, return_index=True)[1]
-        elements = elements[~(np.ptp(flat[..., elements], axis=(0, 1)) <= 1e-9)]
-        if len(elements):
-            distinct[name] = (("chain", "draw", f"{name}_element"), flat[..., elements])
-    return xr.Dataset(distinct)
+        quantities[f"{name} by cell"] = quantities[name] @ structure.matrix.T
+    distinct = {name: each.reshape(*each.shape[:2], -1)[..., varying(each)] for name, each in quantities.items()}
+    return {name: np.moveaxis(values, -1, 0) for name, values in distinct.items() if values.size}
 
 
-def diagnose(task: Task, draws: Arrays, diverging: np.ndarray) -> Diagnostics:
-    return worst_of(monitored(task, draws), diverging)
+def mixing_table(quantities: dict[str, np.ndarray]) -> pd.DataFrame:
+    """`ess_bulk`, `ess_tail` and `r_hat` for each element, indexed by its quantity. NaN draws give NaN."""
+    draws = np.ascontiguousarray(np.concatenate(list(quantities.values())))
+    batches = [draws[start : start + BATCH] for start in range(0, len(draws), BATCH)]
+    bulk, r_hat = np.hstack([bulk_and_r_hat(batch) for batch in batches])
+    columns = {"ess_bulk": bulk, "ess_tail": np.hstack([tail_ess(batch) for batch in batches]), "r_hat": r_hat}
+    table = pd.DataFrame(columns, np.repeat(list(quantities), list(map(len, quantities.values()))))
+    table[~np.isfinite(draws).all(axis=(1, 2))] = np.nan
+    return table
 
 
-def worst_of(quantities: xr.Dataset, diverging: np.ndarray) -> Diagnostics:
-    bulk, tail = (
-        az.ess(quantities, method=method).min(skipna=False).to_pandas() for method in ("bulk", "tail")
-    )
-    r_hat = az.rhat(quantities).max(skipna=False).to_pandas()
+def diagnose(structure: Structure, draws: Parameters, diverging: np.ndarray) -> Diagnostics:
+    table = mixing_table(monitored(structure, draws))
     return Diagnostics(
         chains=diverging.shape[0],
         draws=diverging.shape[1],
-        ess_bulk=float(bulk.min(skipna=False)),
-        ess_tail=float(tail.min(skipna=False)),
-        r_hat=float(r_hat.max(skipna=False)),
+        ess_bulk=float(table["ess_bulk"].min(skipna=False)),
+        ess_tail=float(table["ess_tail"].min(skipna=False)),
+        r_hat=float(table["r_hat"].max(skipna=False)),
         divergences=int(diverging.sum()),
-        slowest=str(bulk.fillna(0).idxmin()),
+        slowest=str(table["ess_bulk"].fillna(0).idxmin()),
     )

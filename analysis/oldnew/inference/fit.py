@@ -1,27 +1,22 @@
-"""A finished fit, and its file: ArviZ netCDF with the data, settings and versions, and no pickle."""
+"""A finished fit."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 import xarray as xr
 
 from oldnew.data.counts import Counts
-from oldnew.data.design import Design
 from oldnew.errors import InputError, NotConvergedError
-from oldnew.folders import replacing
-from oldnew.inference.task import Sampling, Task
+from oldnew.inference import storage
+from oldnew.inference.task import Task
 from oldnew.inference.verdict import Diagnostics
+from oldnew.models.layout import Layout
 from oldnew.models.model import Model
-from oldnew.models.parameters import DIMENSIONS, Parameters
-from oldnew.models.priors import Priors
-
-FORMAT_VERSION = 1
-LIBRARIES = ("oldnew", "pymc", "pytensor", "jax", "jaxlib", "blackjax", "arviz", "numpy", "scipy")
-DATA_GROUPS = ("observed_data", "constant_data")
+from oldnew.models.parameters import DIMENSIONS, Parameters, nuisance_shift
+from oldnew.models.structure import Structure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,6 +40,14 @@ class Fit:
         return self.task.counts
 
     @property
+    def structure(self) -> Structure:
+        return self.task.structure
+
+    @cached_property
+    def layout(self) -> Layout:
+        return self.task.layout()
+
+    @property
     def converged(self) -> bool:
         return not self.diagnostics.problems(self.task.sampling)
 
@@ -61,7 +64,9 @@ class Fit:
     @property
     def scores(self) -> xr.DataArray:
         """The log probability of each participant's answers, with their own weights integrated out."""
-        return self.checked().groups["log_likelihood"]["answers"]
+        if "log_likelihood" not in self.checked().groups:
+            raise InputError("This fit was not scored. `oldnew.compare` scores the models that it compares.")
+        return self.groups["log_likelihood"]["answers"]
 
     def parameters(self, draws: Any = slice(None)) -> Parameters:
         """The population's parameters as plain (chain, draw, ...) arrays."""
@@ -69,97 +74,43 @@ class Fit:
             name: self.posterior[name].to_numpy()[:, draws] for name in DIMENSIONS if name in self.posterior
         }
 
+    def kept(self) -> tuple[Parameters, np.ndarray]:
+        """At the draws that have them: the parameters with any `item_effect`, and participants' whole weights.
+
+        Those are (chain, draw, weight, participant), with study and category effects.
+        """
+        parameters = dict(self.parameters(self.participants["draw"].to_numpy()))
+        if "items" in self.groups:
+            parameters["item_effect"] = self.groups["items"]["item_effect"].to_numpy()
+        return parameters, self.participants["weights"].to_numpy().mT + nuisance_shift(parameters, self.layout)
+
     def checked(self) -> "Fit":
         """This fit, or an error that says why it has no results and what to try."""
         if self.converged:
             return self
         advice = (
             "The data may not hold that many subgroups: fit fewer, or one population."
-            if self.model.population == "mixture"
+            if self.model.population.has_subgroups
             else "Look for participants or cells at floor or ceiling, tighten the priors on the SDs, or merge phases."
         )
         raise NotConvergedError(
-            f"The fit ({self.model}) did not converge in {self.diagnostics.draws:,} draws a chain: "
+            f"The fit ({self.model.title}) did not converge in {self.diagnostics.draws:,} draws a chain: "
             f"{'; '.join(self.diagnostics.problems(self.task.sampling))}. {advice}"
         )
 
     def to_arviz(self) -> Any:
         import arviz as az
 
-        return az.InferenceData(**self.groups, **_data_groups(self.task))
+        return az.InferenceData(**self.groups, **storage.data_groups(self.task))
 
     def save(self, path: str | Path) -> None:
         """Write the file in one step, so that an interruption leaves an earlier one whole."""
-        settings = {
-            "model": asdict(self.model),
-            "sampling": asdict(self.task.sampling),
-            "held_out": self.task.held_out,
-            "design": asdict(self.counts.design),
-            "groups": self.counts.groups,
-            "diagnostics": asdict(self.diagnostics),
-            "versions": self.versions,
-        }
-        root = xr.Dataset(attrs={"oldnew_format": FORMAT_VERSION, "oldnew": json.dumps(settings)})
-        with replacing(Path(path).expanduser()) as draft:
-            xr.DataTree.from_dict({"/": root} | self.groups | _data_groups(self.task)).to_netcdf(
-                draft, engine="h5netcdf"
-            )
+        storage.write(Path(path).expanduser(), self.task, self.diagnostics, self.groups, self.versions)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        try:
-            with xr.open_datatree(path, engine="h5netcdf") as tree:
-                attributes = dict(tree.attrs)
-                groups = {name: node.to_dataset().load() for name, node in tree.children.items()}
-            settings, stored_format = json.loads(attributes["oldnew"]), attributes["oldnew_format"]
-            data = [groups.pop(name) for name in DATA_GROUPS] if stored_format <= FORMAT_VERSION else []
-        except (OSError, KeyError, ValueError) as error:
-            raise InputError(f"{path} is not a whole fit saved by oldnew ({error}).") from None
-        if stored_format > FORMAT_VERSION:
-            raise InputError(f"{path} was saved by a later release of oldnew. Upgrade to open it.")
-        task = _task(settings, *data)
-        return cls(task, Diagnostics(**settings["diagnostics"]), groups, settings["versions"])
+        return cls(*storage.read(Path(path)))
 
     def __repr__(self) -> str:
         state = "converged" if self.converged else "NOT converged"
-        return f"<Fit: {self.model}; {self.task.included.sum()} participants; {state}: {self.diagnostics}>"
-
-
-def _data_groups(task: Task) -> dict[str, xr.Dataset]:
-    counts, by_cell = task.counts, ("participant", "cell")
-    coordinates = {"participant": list(counts.participants.index)}
-    constants: dict[str, Any] = {
-        "n_trials": (by_cell, counts.n_trials),
-        "category": (by_cell, counts.category),
-    }
-    constants |= {name: ("participant", column.to_numpy(str)) for name, column in counts.participants.items()}
-    constants |= {name: ("cell", column.to_numpy(str)) for name, column in counts.design.cells.items()}
-    if task.covariates is not None:
-        constants["covariates"] = (("participant", "covariate"), task.covariates.to_numpy())
-        constants["covariate"] = list(task.covariates.columns)
-    return {
-        "observed_data": xr.Dataset({"n_old": (by_cell, counts.n_old)}, coordinates),
-        "constant_data": xr.Dataset(constants, coordinates),
-    }
-
-
-def _task(settings: dict[str, Any], observed: xr.Dataset, constant: xr.Dataset) -> Task:
-    design = settings["design"]
-    index = pd.Index(constant["participant"].to_numpy().tolist(), name="participant")
-    counts = Counts(
-        Design(tuple(design["phases"]), tuple(design["conditions"]), design["shared_new"]),
-        pd.DataFrame(
-            {name: constant[name].to_numpy().tolist() for name in ("study", "name", "group")}, index
-        ),
-        observed["n_old"].to_numpy(),
-        constant["n_trials"].to_numpy(),
-        constant["category"].to_numpy().astype(np.str_),
-        tuple(settings["groups"]),
-    )
-    return Task(
-        Model(**settings["model"] | {"priors": Priors(**settings["model"]["priors"])}),
-        counts,
-        Sampling(**settings["sampling"]),
-        constant["covariates"].to_pandas() if "covariates" in constant else None,
-        tuple(settings["held_out"]),
-    )
+        return f"<Fit: {self.model.title}; {self.task.included.sum()} participants; {state}: {self.diagnostics}>"

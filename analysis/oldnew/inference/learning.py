@@ -19,7 +19,8 @@ from scipy.optimize import Bounds, minimize, minimize_scalar
 from scipy.special import expit
 
 from oldnew.errors import NotConvergedError
-from oldnew.models.backend import to_jax, uncached
+from oldnew.inference.device import our_jax
+from oldnew.inference.tracing import to_jax
 from oldnew.models.learning import Missed, learning_model
 
 Point = NDArray[np.float64]
@@ -104,14 +105,20 @@ def _compile(model: pm.Model) -> Loss:
     # The priors keep every parameter in range, and JAX could not raise on PyMC's checks of that anyway.
     unchecked = in2out(local_remove_check_parameter)
     graph = rewrite_graph(model.logp(jacobian=False), include=[], custom_rewrite=unchecked)
-    log_density = to_jax(model.value_vars, [graph])
+    with our_jax():
+        log_density = to_jax(model.value_vars, [graph])
 
     def learning_loss(point: Point) -> Any:
         return -log_density(point[0], point[1], point[2:])[0]
 
-    with uncached():
-        point = np.zeros(2 + len(model.coords["participant"]))
-        return jax.jit(jax.value_and_grad(learning_loss)).lower(point).compile()
+    compiled = jax.jit(jax.value_and_grad(learning_loss))
+
+    def loss(point: Point) -> tuple[float, Point]:
+        with our_jax():
+            value, gradient = compiled(point)
+        return float(value), np.asarray(gradient)
+
+    return loss
 
 
 def _search(loss: Loss, start: Point, sd_range: tuple[float, float], max_steps: int) -> Point:

@@ -1,76 +1,66 @@
-"""A quick normal approximation to each participant's likelihood, which guides sampling and scoring."""
-
-from dataclasses import dataclass
+"""What the quick approximation tells the standardised model about each effect's likelihood."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from oldnew.data.design import Design
-from oldnew.models.layout import Arrays
-from oldnew.models.model import Model
-from oldnew.models.response import response
+from oldnew.models.approximation import RIDGE, Approximation
+from oldnew.models.conditional import Local, Values
+from oldnew.models.layout import Arrays, Layout
 
-STEPS = 30
-# The population's covariance is shrunk towards a moderate one, as if by so many participants.
-SHRINKAGE = 5
-# Keeps estimates finite where everyone is at ceiling in some cell.
-RIDGE = 0.05
+STRATA = 4
+# One information matrix serves everyone unless their posteriors' log precisions scatter by more than this.
+ALIKE = 0.3
 
 
-@dataclass(frozen=True, eq=False)
-class Pilot:
-    """Each participant's posterior mode under one fitted normal population, and the likelihood's shape there."""
-
-    modes: NDArray[np.float64]  # (participant, weight)
-    slopes: NDArray[np.float64]  # (participant, weight)
-    information: NDArray[np.float64]  # (participant, weight, weight)
-    covariance: NDArray[np.float64]  # of the population
-
-
-def run_pilot(model: Model, design: Design, data: Arrays) -> Pilot:
-    """Fit one normal population by EM, with one Fisher-scoring step for each participant a round."""
-    local = response(model.definition, design).slope_and_information
-    scale, included = model.scale, data["included"] > 0
-    mean = np.zeros(design.n_cells)
-    mean[[0, design.n_old_cells]] = scale.memory_mean, scale.bias_mean
-    covariance = np.eye(design.n_cells) * scale.unit**2
-    moderate, modes = covariance / 4, np.tile(mean, (len(included), 1))
-    for _ in range(STEPS):
-        slopes, information = map(np.asarray, local(modes.T, data["n_old"], data["n_trials"]))
-        precision = np.linalg.inv(covariance)
-        spread = np.linalg.inv(information + precision)
-        step = np.einsum("nwv,nv->nw", spread, slopes - (modes - mean) @ precision)
-        # A full step can overshoot for someone at floor or ceiling.
-        modes = modes + step / np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / scale.unit)
-        mean = modes[included].mean(axis=0)
-        centred = modes[included] - mean
-        scatter = centred.T @ centred + spread[included].sum(axis=0)
-        covariance = (scatter + SHRINKAGE * moderate) / (included.sum() + SHRINKAGE)
-    slopes, information = map(np.asarray, local(modes.T, data["n_old"], data["n_trials"]))
-    return Pilot(modes, slopes, information, covariance)
-
-
-def guidance(pilot: Pilot, design: Design, data: Arrays) -> Arrays:
-    """The approximate log-likelihoods of participants, studies and curves, as the standardised model takes them."""
-    included = data["included"]
-    information = np.average(pilot.information, axis=0, weights=included) + RIDGE * np.eye(design.n_cells)
-    pull = information @ pilot.modes.T + pilot.slopes.T
-    noise = np.linalg.inv(information)
-    estimates, variance = noise @ pull, np.diag(pilot.covariance + noise)
-    members = data.get("in_study", np.ones((1, len(included)))) * included
+def guidance(pilot: Approximation, layout: Layout) -> Arrays:
+    """The approximate log-likelihoods of participants, items, studies and curves."""
+    arrays, included = layout.arrays, layout.arrays["included"]
+    guides = _stratified("participant", pilot.participants, pilot.covariance, included)
+    if pilot.items is not None and pilot.item_covariance is not None:
+        guides |= _stratified("item", pilot.items, pilot.item_covariance, np.ones(len(pilot.items.at)))
+    # Each participant's own estimate of each weight, and how much it says about the population's mean.
+    information = pilot.participants.information
+    precision = np.diagonal(information - information @ pilot.spreads @ information, axis1=1, axis2=2)
+    typical = np.average(information, axis=0, weights=included) + RIDGE * np.eye(len(pilot.covariance))
+    estimates = pilot.participants.at + pilot.participants.slopes @ np.linalg.inv(typical)
+    variance = np.diag(pilot.covariance + np.linalg.inv(typical))
+    members = arrays.get("in_study", np.ones((1, len(included)))) * included
     sizes = members.sum(axis=1, keepdims=True)
-    arrays = {
-        "information": information,
-        "pull": pull,
-        "study_estimate": members @ estimates.T / np.maximum(sizes, 1),
-        "study_information": sizes / variance,
-    }
-    if "basis" in data:
-        memory = slice(design.n_old_cells)
-        weighted = data["basis"] * included / variance[memory].mean()
-        residuals = estimates.T - members.T @ arrays["study_estimate"]
-        arrays |= {
-            "curve_information": weighted @ data["basis"].T,
-            "curve_pull": weighted @ residuals[:, memory],
-        }
-    return arrays
+    # Where studies used different scales, some say nothing about a weight.
+    informed = members @ precision > 1e-6
+    guides["study estimate"] = members @ estimates / np.maximum(sizes, 1)
+    guides["study information"] = sizes / variance * informed + 1e-6
+    if "basis" in arrays:
+        memory = layout.structure.in_profile
+        weighted = arrays["basis"] * included / variance[memory].mean()
+        residuals = estimates - members.T @ guides["study estimate"]
+        guides["curve information"] = (weighted @ arrays["basis"].T)[None]
+        guides["curve pull"] = weighted @ residuals[:, memory]
+    return guides
+
+
+def _stratified(name: str, local: Local, covariance: Values, included: Values) -> Arrays:
+    """One information matrix for each stratum of units that were measured alike."""
+    precision = np.log1p(np.diagonal(local.information, axis1=1, axis2=2) * np.diag(covariance))
+    real = precision[included > 0]
+    alike = np.sqrt(real.var(axis=0).mean()) < ALIKE
+    strata = np.ones((1, len(included))) if alike else _clusters(precision, real)
+    counted = strata * included
+    information = np.tensordot(counted / counted.sum(axis=1, keepdims=True).clip(1), local.information, 1)
+    information += RIDGE * np.eye(len(covariance))
+    pull = Local(local.at, local.slopes, np.tensordot(strata.T, information, 1)).pull[..., 0].T
+    guides = {f"{name} information": information, f"{name} pull": np.ascontiguousarray(pull)}
+    return guides if alike else guides | {f"{name} strata": strata}
+
+
+def _clusters(points: Values, real: Values) -> Values:
+    """k-means, from even steps along the first principal component, as (stratum, unit) of zeros and ones."""
+    along = real @ np.linalg.svd(real - real.mean(axis=0), full_matrices=False)[2][0]
+    centres = real[along.argsort()[((np.arange(STRATA) + 0.5) / STRATA * len(real)).astype(int)]]
+
+    def nearest(some: Values) -> Values:
+        return np.eye(STRATA)[:, ((some[:, None] - centres) ** 2).sum(axis=-1).argmin(axis=1)]
+
+    for _ in range(10):
+        members = nearest(real)
+        centres = (members @ real + 1e-6 * centres) / (members.sum(axis=1, keepdims=True) + 1e-6)
+    return np.ascontiguousarray(nearest(points))

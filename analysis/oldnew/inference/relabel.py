@@ -9,9 +9,9 @@ from oldnew.models.layout import Arrays
 ROUNDS = 10
 
 
-def relabel(draws: Arrays) -> Arrays:
-    """Match each draw's subgroups to their average, then order them by the weight that separates them best."""
-    means = draws["mean"] / draws["sd"].mean(axis=(0, 1))
+def relabel(draws: Arrays, telling: np.ndarray) -> Arrays:
+    """Match each draw's subgroups to their average, then order them by the `telling` weight that parts them most."""
+    means = draws["mean"][..., telling] / draws["sd"].mean(axis=(0, 1))[telling]
     orders = np.array(list(permutations(range(means.shape[2]))))
     average = means[0, 0]
     for _ in range(ROUNDS):

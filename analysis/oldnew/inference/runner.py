@@ -1,28 +1,22 @@
 """Many fits: over all cores or on a Dask cluster, each kept as soon as it is done."""
 
-import ast
 import hashlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import as_completed
 from dataclasses import dataclass
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import joblib
+import pandas as pd
 
 from oldnew.errors import OldnewError
-from oldnew.inference.fit import LIBRARIES, Fit
+from oldnew.inference.fit import Fit
 from oldnew.inference.progress import progress
 from oldnew.inference.task import Task
+from oldnew.inference.versions import code_digest
 from oldnew.inference.workers import executor
 from oldnew.memory import hand_back
-
-PACKAGE = Path(__file__).parents[1]
-SOURCES = ("data/design.py", "data/counts.py", "models/*.py", "inference/*.py")
-# These cannot change a fit's draws.
-UNSAMPLED = {"estimates", "learning", "prediction", "progress", "runner", "simulation", "textbook", "workers"}
 
 
 @dataclass(frozen=True)
@@ -69,7 +63,7 @@ class Runner:
             if self.scheduler or len(tasks) > cores > 1:
                 with executor(cores, self.scheduler) as pool:
                     waiting = {
-                        pool.submit(_work_with, code_key(), task): index for index, task in tasks.items()
+                        pool.submit(_work_with, code_digest(), task): index for index, task in tasks.items()
                     }
                     for done, future in enumerate(as_completed(waiting), 1):
                         yield waiting.pop(future), future.result()
@@ -90,7 +84,7 @@ class Runner:
 
 def _work_with(code: str, task: Task) -> Fit:
     """A fit is kept under the caller's code, so a worker with other code must not make it."""
-    if code != code_key():
+    if code != code_digest():
         raise OldnewError(
             "A worker has another version of oldnew, of Python or of their libraries. Install the same everywhere."
         )
@@ -98,7 +92,7 @@ def _work_with(code: str, task: Task) -> Fit:
 
 
 def _work(task: Task, **options: Any) -> Fit:
-    # Reading cached fits should not have to wait for PyMC to load.
+    # Reading cached fits should not have to wait for JAX to load.
     from oldnew.inference.fitting import fit_task
 
     fit = fit_task(task, **options)
@@ -109,26 +103,7 @@ def _work(task: Task, **options: Any) -> Fit:
 def task_key(task: Task) -> str:
     """Changes with the data, the settings, the code that fits and the libraries under it."""
     counts = task.counts
-    tables = counts.participants.to_csv(), None if task.covariates is None else task.covariates.to_csv()
-    arrays = counts.n_old.tolist(), counts.n_trials.tolist(), counts.category.tolist()
-    described = (
-        code_key(),
-        task.model,
-        task.sampling,
-        task.held_out,
-        counts.design,
-        counts.groups,
-        tables,
-        arrays,
-    )
-    return hashlib.sha256(repr(described).encode()).hexdigest()[:32]
-
-
-@cache
-def code_key() -> str:
-    files = sorted(
-        path for pattern in SOURCES for path in PACKAGE.glob(pattern) if path.stem not in UNSAMPLED
-    )
-    # The syntax tree ignores comments and layout.
-    code = [ast.dump(ast.parse(path.read_bytes())) for path in files]
-    return hashlib.sha256(repr((code, [version(name) for name in LIBRARIES])).encode()).hexdigest()
+    tables = [table.to_csv() for table in (counts.participants, task.covariates) if table is not None]
+    arrays = [pd.util.hash_pandas_object(counts.rows).to_numpy(), counts.n, counts.category.astype("U64")]
+    described = code_digest(), vars(task.model), task.sampling, task.held_out, counts.design, tables
+    return hashlib.sha256(repr(described).encode() + b"".join(each.tobytes() for each in arrays)).hexdigest()[:32]

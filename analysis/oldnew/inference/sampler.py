@@ -9,9 +9,9 @@ from functools import partial
 import numpy as np
 
 from oldnew.inference.chain import Chain
-from oldnew.inference.compiled import Compiled
+from oldnew.inference.program import Program
+from oldnew.inference.state import CHUNK
 from oldnew.inference.task import Sampling
-from oldnew.inference.transitions import CHUNK
 from oldnew.inference.verdict import Diagnostics
 from oldnew.models.layout import Arrays
 
@@ -29,12 +29,12 @@ FEWEST_DRAWS = 200
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Arrays whose first axes are chain and draw. Only a target with participants gives their `weights`."""
+    """Arrays whose first axes are chain and draw. `kept` holds those of participants and items, which are many."""
 
     draws: Arrays
     statistics: Arrays
     diagnostics: Diagnostics
-    weights: np.ndarray = field(default_factory=lambda: np.empty(0))
+    kept: Arrays
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,15 +46,15 @@ class Target:
     judge
         From the draws so far and the sampler's statistics, to the run with its diagnostics.
     keep
-        What to store of a chunk, given the chain's generator and how many draws came before. By default all.
+        What to store of a chunk, given the chain's generator and how many draws came before.
     """
 
-    compiled: Compiled
+    program: Program
     data: Arrays
     judge: Callable[[Arrays, Arrays], Run]
-    keep: Callable[[Arrays, np.random.Generator, int], Arrays] = lambda draws, rng, before: draws
-    has_modes: bool = False
-    fewest_draws: int = 0
+    keep: Callable[[Arrays, np.random.Generator, int], Arrays]
+    has_modes: bool
+    fewest_draws: int
 
 
 @dataclass
@@ -75,7 +75,7 @@ def run_chains(
     for acceptance, starts in zip(ACCEPTANCE_RATES, MIXTURE_STARTS, strict=True):
         start = partial(
             Chain,
-            target.compiled,
+            target.program,
             target.data,
             starts=starts if target.has_modes else 1,
             acceptance=acceptance,

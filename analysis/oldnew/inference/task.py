@@ -9,11 +9,14 @@ import pandas as pd
 
 from oldnew.data.counts import Counts
 from oldnew.errors import InputError
+from oldnew.models.identification import check_identified, check_participants
+from oldnew.models.layout import Layout
 from oldnew.models.model import Model
+from oldnew.models.structure import Structure
+from oldnew.models.terms import row_predictors
 
 Depth = Literal["draft", "standard", "paper"]
 DEPTHS = {"draft": 200, "standard": 1000, "paper": 10_000}
-FEWEST_PARTICIPANTS = 3
 
 
 def check_seed(seed: int) -> None:
@@ -69,7 +72,7 @@ class Sampling:
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """One fit.
+    """One fit. Making it spells the model out for the data, and refuses one that they cannot identify.
 
     Parameters
     ----------
@@ -84,32 +87,38 @@ class Task:
     sampling: Sampling = field(default_factory=Sampling.at)
     covariates: pd.DataFrame | None = None
     held_out: tuple[str, ...] = ()
+    structure: Structure = field(init=False)
 
     def __post_init__(self) -> None:
-        if (self.model.population == "gp") != (self.covariates is not None):
+        counts, covariates = self.counts, self.covariates
+        if self.model.population.has_curves != (covariates is not None):
             raise InputError("The Gaussian process needs covariates, and no other population takes them.")
-        if self.covariates is not None:
-            covariates = self.covariates.reindex(self.counts.participants.index).astype(float)
+        if covariates is not None:
+            covariates = covariates.reindex(counts.participants.index).astype(float)
             complete = np.isfinite(covariates).all(axis=1).to_numpy()
-            object.__setattr__(self, "counts", self.counts.select(complete))
-            object.__setattr__(self, "covariates", covariates[complete])
-        _check_identified(self.counts.select(self.included))
+            counts, covariates = counts.select(complete), covariates[complete]
+        check_participants((~counts.participants.index.isin(self.held_out)).sum())
+        model = self.model.for_data(counts)
+        counts = counts.added_up(row_predictors(model.formulas, counts.design))
+        vars(self).update(model=model, counts=counts, covariates=covariates)
+        vars(self).update(structure=Structure.of(model, counts, covariates))
+        check_identified(self.layout(), counts)
+
+    @classmethod
+    def restored(
+        cls, structure: Structure, counts: Counts, sampling: Sampling, held_out: tuple[str, ...]
+    ) -> "Task":
+        """A saved fit's task as it was, whatever today's defaults and limits would make of it."""
+        task, covariates = object.__new__(cls), structure.basis and structure.basis.covariates
+        vars(task).update(model=structure.model, counts=counts, covariates=covariates, structure=structure)
+        vars(task).update(sampling=sampling, held_out=held_out)
+        return task
 
     @property
     def included(self) -> np.ndarray:
         return ~self.counts.participants.index.isin(self.held_out)
 
-
-def _check_identified(counts: Counts) -> None:
-    if len(counts) < FEWEST_PARTICIPANTS:
-        raise InputError(
-            f"A hierarchical model needs at least {FEWEST_PARTICIPANTS} participants; there are {len(counts)}."
-        )
-    for group in counts.groups or [""]:
-        trials = counts.n_trials[(counts.participants["group"] == group).to_numpy() | (not counts.groups)]
-        for cell in counts.design.cells[trials.sum(axis=0) == 0].itertuples():
-            where = ", ".join(repr(label) for label in (cell.phase, cell.condition, group) if label)
-            raise InputError(
-                f"Nobody has an answer to {cell.status} items{f' of {where}' if where else ''}, so the model "
-                "is not identified. Leave that phase, condition or group out, or merge it with another."
-            )
+    def layout(self, *, padded: bool = False) -> Layout:
+        layout = Layout.of(self.structure, self.counts, padded=padded)
+        included = np.pad(self.included, (0, len(layout.arrays["included"]) - len(self.counts)))
+        return layout.with_arrays({"included": included.astype(float)})

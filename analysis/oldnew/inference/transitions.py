@@ -5,43 +5,20 @@ length needs no tree, and needs the density only at its end: the steps between t
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import jax
 import jax.numpy as jnp
-import numpy as np
-from blackjax.adaptation.step_size import dual_averaging_adaptation
+from blackjax.adaptation.step_size import DualAveragingAdaptationState, dual_averaging_adaptation
 from blackjax.mcmc.integrators import IntegratorState, mclachlan
 
-CHUNK = 20
-# A standard normal's orbit takes 2 pi. Random durations cannot fall into step with any orbit.
-DURATIONS = (1.0, 4.0)
+from oldnew.inference.state import Noise, State
+
 MOST_STEPS = 64
 # A path that gains this much energy has left the posterior. It is Stan's threshold.
 DIVERGENCE = 1000
 # The step size starts close to its best value, so it needs only gentle adaptation.
 ADAPTATION_DAMPING = 0.25
-
-
-class State(NamedTuple):
-    position: Any
-    density: Any
-    values: Any  # what is recorded of a draw
-    gradient: Any
-
-
-class Noise(NamedTuple):
-    """The random numbers of `CHUNK` transitions. NumPy draws them several times faster than JAX would."""
-
-    normal: Any
-    duration: Any
-    allowed_energy: Any
-
-    @classmethod
-    def draw(cls, size: int, rng: np.random.Generator) -> "Noise":
-        return cls(
-            rng.standard_normal((CHUNK, size)), rng.uniform(*DURATIONS, CHUNK), rng.exponential(size=CHUNK)
-        )
 
 
 def transitions(
@@ -86,7 +63,8 @@ def transitions(
         }
         return (state, tuning), (state, statistics)
 
-    return jax.lax.scan(transition, (state, tuning), noise)
+    (state, tuning), trace = jax.lax.scan(transition, (state, DualAveragingAdaptationState(*tuning)), noise)
+    return (state, tuple(tuning)), trace
 
 
 def _choose(condition: Any, chosen: Any, otherwise: Any) -> Any:

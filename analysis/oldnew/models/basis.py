@@ -1,14 +1,13 @@
 """The low-rank form of the Gaussian process: its values at a few knots, interpolated in between."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.spatial.distance import cdist
 
 from oldnew.errors import InputError
+from oldnew.models.maths import Array, exp
 
 KNOTS_PER_COVARIATE = 14
 MAX_COVARIATES = 4
@@ -16,10 +15,10 @@ MAX_COVARIATES = 4
 INTERPOLATION_LENGTH = 2.0
 
 
-def matern32(scaled_distance: Any) -> Any:
-    """The Matérn 3/2 correlation, for NumPy arrays and PyTensor tensors alike."""
+def matern32(scaled_distance: Array) -> Array:
+    """The Matérn 3/2 correlation."""
     reach = 3**0.5 * scaled_distance
-    return (1 + reach) * np.exp(-reach)
+    return (1 + reach) * exp(-reach)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +26,17 @@ class Basis:
     """Splits a curve into its level, the average over the participants, and its shape.
 
     The shape is each knot's value less the last knot's. The level then takes the place of the grand mean,
-    which keeps it from trading off against the study effects while sampling.
+    which keeps it from trading off against the study effects while sampling. `knots` are in z-scores.
     """
 
     covariates: pd.DataFrame
     knots: NDArray[np.float64]
+    interpolation_length: float
 
     @classmethod
-    def of(cls, covariates: pd.DataFrame) -> "Basis":
+    def of(
+        cls, covariates: pd.DataFrame, knots_each: int = KNOTS_PER_COVARIATE, length: float = INTERPOLATION_LENGTH
+    ) -> "Basis":
         if not 1 <= covariates.shape[1] <= MAX_COVARIATES:
             raise InputError(f"The Gaussian process takes 1 to {MAX_COVARIATES} covariates.")
         for name, distinct in covariates.nunique().items():
@@ -43,17 +45,17 @@ class Basis:
                     f"The covariate {name!r} takes fewer than 3 values. Use it as a group instead."
                 )
         points = np.unique(_z_scores(covariates, covariates), axis=0)
-        return cls(covariates, _spread_out(points, KNOTS_PER_COVARIATE * covariates.shape[1]))
+        return cls(covariates, _spread_out(points, knots_each * covariates.shape[1]), length)
 
     @property
     def distances(self) -> NDArray[np.float64]:
-        return cdist(self.knots, self.knots)
+        return _distances(self.knots, self.knots)
 
     def interpolation(self, values: pd.DataFrame) -> NDArray[np.float64]:
         """(knot, point) weights that sum to one at each point: ordinary kriging."""
         ones = np.ones((len(self.knots), 1))
-        system = np.block([[matern32(self.distances / INTERPOLATION_LENGTH), ones], [ones.T, 0]])
-        reach = cdist(self.knots, _z_scores(values, self.covariates)) / INTERPOLATION_LENGTH
+        system = np.block([[matern32(self.distances / self.interpolation_length), ones], [ones.T, 0]])
+        reach = _distances(self.knots, _z_scores(values, self.covariates)) / self.interpolation_length
         return np.linalg.solve(system, np.vstack([matern32(reach), np.ones(len(values))]))[:-1]
 
     def shape_at(self, values: pd.DataFrame) -> NDArray[np.float64]:
@@ -79,9 +81,13 @@ def _spread_out(points: NDArray[np.float64], most: int) -> NDArray[np.float64]:
     """Pick, again and again, the point that is farthest from those already picked."""
     picked = [0]
     while len(picked) < most:
-        gap = cdist(points, points[picked]).min(axis=1)
+        gap = _distances(points, points[picked]).min(axis=1)
         # Knots that all but coincide would make the kernel singular.
         if gap.max() < 0.02:
             break
         picked.append(int(gap.argmax()))
     return points[np.sort(picked)]
+
+
+def _distances(first: NDArray[np.float64], second: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.linalg.norm(first[:, None] - second, axis=-1)

@@ -10,7 +10,7 @@ from oldnew.errors import InputError
 from oldnew.models.parameters import Parameters
 
 ESTIMATES = Path(__file__).with_name("estimates.json")
-PAPER_DESIGN = Design(("pre-conditioning", "conditioning", "post-conditioning"), ("CS-", "CS+"))
+PAPER_DESIGN = Design.of(("pre-conditioning", "conditioning", "post-conditioning"), ("CS-", "CS+"))
 PAPER_STUDY_SIZES = (44, 80, 78, 83)
 PAPER_CATEGORIES = ("animals", "tools")
 

@@ -1,110 +1,198 @@
-"""The description of a model: which likelihood, which population, which priors."""
+"""The description of a model: which family, which terms, which population, which priors."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, get_args
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Self, get_args
 
+from oldnew.data.counts import Counts
+from oldnew.data.eqn import Equations, read_equations
 from oldnew.errors import InputError
-from oldnew.models.likelihoods import LIKELIHOODS, Likelihood
-from oldnew.models.priors import Preset, Priors, preset_priors
-from oldnew.models.scales import Scale
+from oldnew.models.families import FAMILIES
+from oldnew.models.families.trees import tree_family
+from oldnew.models.family import Family, Parameter
+from oldnew.models.formula import Formula, parse_formula
+from oldnew.models.presets import ANY_SCALE, PRESETS, PresetName
+from oldnew.models.priors import Priors
+from oldnew.models.terms import formulas_for, idle_priors
 
-PopulationName = Literal["normal", "unimodal", "mixture", "gp"]
-Covariance = Literal["full", "diagonal", "spherical"]
-Ordering = Literal["relabel", "all"]
-
+Covariance = Literal["joint", "full", "diagonal", "spherical", "independent"]
+Coding = Literal["factorial", "paper"]
 MAX_SUBGROUPS = 5
+COVARIANCES = {
+    "joint": "all their weights may correlate",
+    "full": "their memory weights may correlate, but not with bias",
+    "diagonal": "their memory weights are uncorrelated",
+    "spherical": "their memory weights are uncorrelated, with one SD",
+    "independent": "all their weights are uncorrelated",
+}
 
 
-@dataclass(frozen=True, kw_only=True)
+class Population(NamedTuple):
+    title: str
+    has_subgroups: bool = False
+    has_curves: bool = False
+
+
+POPULATIONS = {
+    "normal": Population("one population"),
+    "mixture": Population("{subgroups} subgroups", has_subgroups=True),
+    "gp": Population("Gaussian process", has_curves=True),
+}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Model:
-    """A model, apart from any data. Make one with `Model.preset`.
+    """A model, apart from any data. Make one with `Model.preset`; printing it shows its formulas and priors.
 
     Parameters
     ----------
-    likelihood
-        A key of `LIKELIHOODS`: ``2ht``, ``1ht``, ``sdt``, or the variants ``2ht-mean`` and ``sdt-centred``.
-    population
-        How participants' memory weights are spread: ``normal``; ``unimodal``, which may be skewed or flat;
-        a ``mixture`` of latent subgroups; or around a Gaussian process (``gp``) on covariates.
+    likelihood, family
+        The name that was asked for, and the family that it stands for.
+    formulas
+        Those that replace the default. After `for_data`, every parameter has one.
+    items
+        Whether items have effects. None means wherever they are nested in a factor whose effect is tested.
+    coding
+        The contrasts that carry the priors. ``factorial`` has main effects and interactions. ``paper`` has the
+        phase effects summed over conditions, and a condition effect in each phase.
     covariance
-        Of the memory weights, within a subgroup or around the curves. ``spherical`` has one SD for all.
-    subgroups
-        The number of latent subgroups in a mixture.
-    ordering
-        How subgroups are told apart: ``relabel`` the draws afterwards, or order ``all`` their means.
+        One of `COVARIANCES`: of participants, within a subgroup or around the curves.
+    ordered
+        Whether subgroups are told apart by ordering all their means, and not by relabelling the draws.
     gp_mean
         Whether the Gaussian process has a mean of its own.
+    idle_priors
+        After `for_data`, the priors of effects that the data lack.
     """
 
     likelihood: str
-    population: PopulationName
+    family: Family
+    population: Population
     priors: Priors
-    covariance: Covariance = "full"
+    formulas: tuple[Formula, ...] = ()
+    items: bool | None = None
+    coding: Coding = "factorial"
+    covariance: Covariance = "joint"
     subgroups: int = 1
-    ordering: Ordering = "relabel"
+    ordered: bool = False
     gp_mean: bool = True
+    idle_priors: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        _check("likelihood", self.likelihood, tuple(LIKELIHOODS))
-        _check("population", self.population, get_args(PopulationName))
         _check("covariance", self.covariance, get_args(Covariance))
-        _check("ordering", self.ordering, get_args(Ordering))
-        allowed = range(2, MAX_SUBGROUPS + 1) if self.population == "mixture" else [1]
-        _check(f"number of subgroups for the {self.population} population", self.subgroups, tuple(allowed))
-        if self.ordering == "all" and self.subgroups != 2:
-            raise InputError("Ordering all means works for two subgroups only. Use ordering='relabel'.")
+        _check("coding", self.coding, get_args(Coding))
+        allowed = range(2, MAX_SUBGROUPS + 1) if self.population.has_subgroups else [1]
+        _check("number of subgroups for this population", self.subgroups, tuple(allowed))
+        named = [formula.parameter for formula in self.formulas]
+        for name in named:
+            _check(f"parameter of the {self.label} model", name, self._parameter_names)
+            if named.count(name) > 1:
+                raise InputError(f"There are two formulas for {name}. Give one.")
 
     @classmethod
     def preset(
         cls,
-        preset: Preset = "default",
+        preset: PresetName = "default",
         *,
-        likelihood: str = "2ht",
-        population: PopulationName = "normal",
-        priors: dict[str, str] | None = None,
+        likelihood: str | Path | Equations = "2ht",
+        population: str = "normal",
+        priors: Mapping[str, str] | None = None,
+        formulas: Sequence[str] = (),
+        equal: Sequence[str] = (),
         **settings: Any,
-    ) -> "Model":
-        """A preset's model, with any prior or setting overridden.
+    ) -> Self:
+        """A preset's model, with any prior, formula or setting overridden.
+
+        `likelihood` names a family or an EQN file, to which `equal` adds constraints such as ``D1=D2``.
 
         Examples
         --------
         >>> Model.preset("paper", priors={"participant_sd": "HalfNormal(1)"}).priors.study_sd
         'Uniform(0.01, 0.4)'
         """
-        _check("preset", preset, get_args(Preset))
-        _check("likelihood", likelihood, tuple(LIKELIHOODS))
-        chosen: dict[str, Any] = {}
-        if population == "mixture":
-            ordered = preset == "paper" and settings.get("subgroups", 2) == 2
-            chosen = {"subgroups": 2, "covariance": "diagonal", "ordering": "all" if ordered else "relabel"}
-        if population == "gp" and preset == "paper":
-            chosen = {"covariance": "spherical", "gp_mean": False}
-        return cls(
-            likelihood=likelihood,
-            population=population,
-            priors=preset_priors(preset, LIKELIHOODS[likelihood].scale).override(priors or {}),
-            **(chosen | settings),
+        _check("preset", preset, tuple(PRESETS))
+        _check("population", population, tuple(POPULATIONS))
+        chosen = PRESETS[preset]
+        family = _family(likelihood, chosen.families, equal)
+        parsed = tuple(map(parse_formula, formulas))
+        stated = {name: value for name, value in settings.items() if value is not None}
+        if "items" not in stated and "items" in chosen.settings[population] and any(f.items for f in parsed):
+            stated["items"] = None
+        model = cls(
+            likelihood=family.label if family.tree else str(likelihood),
+            family=family,
+            population=POPULATIONS[population],
+            priors=chosen.priors(family).override(priors or {}),
+            formulas=parsed,
+            **{**chosen.settings[population], **stated},
         )
+        return replace(model, ordered=model.ordered and model.subgroups == 2)
 
-    def with_priors(self, **priors: str) -> "Model":
+    def with_priors(self, **priors: str) -> Self:
         return replace(self, priors=self.priors.override(priors))
 
-    @property
-    def definition(self) -> Likelihood:
-        return LIKELIHOODS[self.likelihood]
+    def for_data(self, counts: Counts) -> Self:
+        """The same model, with every formula spelt out for these data."""
+        if counts.design.kind != self.family.kind:
+            raise InputError(f"The {self.label} model is for {self.family.kind}, not for {counts.design.kind}.")
+        parameters = self.family.all_parameters(counts.design.scales)
+        formulas = formulas_for(parameters, counts, self.formulas, self.items)
+        items = None if any(formula.items for formula in formulas) else False
+        return replace(self, formulas=formulas, items=items, idle_priors=idle_priors(formulas, counts.design))
 
     @property
-    def scale(self) -> Scale:
-        return self.definition.scale
+    def label(self) -> str:
+        """The family's short name. One that follows the preset is shown as it was asked for."""
+        follows_preset = not self.family.tree and self.likelihood in PRESETS["default"].families
+        return self.likelihood.upper() if follows_preset else self.family.label
 
-    def __str__(self) -> str:
-        population = {
-            "normal": "one population",
-            "unimodal": "one population that may be skewed or flat",
-            "mixture": f"{self.subgroups} subgroups with {self.covariance} covariance",
-            "gp": "Gaussian process",
+    @property
+    def title(self) -> str:
+        return f"{self.label}, {self.population.title.format(subgroups=self.subgroups)}"
+
+    @property
+    def scale(self) -> Parameter:
+        """The family's first parameter of memory, with its link and its ROPE."""
+        return self.family.parameters[0]
+
+    @property
+    def _parameter_names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(each.called for each in self.family.all_parameters(ANY_SCALE)))
+
+    @property
+    def used_priors(self) -> dict[str, str]:
+        """The text of those that play a part. Before `for_data`, of all that could."""
+        used = dict.fromkeys(self.idle_priors, False) | {"share": self.population.has_subgroups}
+        used |= dict.fromkeys(("length_scale", "amplitude"), self.population.has_curves)
+        used |= {f"{each.called}_mean": self.gp_mean for each in self.family.parameters if each.profile}
+        return {name: text for name, text in self.priors.texts if used.get(name, True)}
+
+    def __repr__(self) -> str:
+        stated = {formula.parameter: str(formula) for formula in self.formulas}
+        formulas = {
+            each.called: stated.get(each.called, f"{each.called} ~ {'every factor' if each.crossed else 1}")
+            for each in self.family.all_parameters(ANY_SCALE)
         }
-        return f"{self.definition.label}, {population[self.population]}"
+        links = {each.called: each.link.unit for each in self.family.all_parameters(ANY_SCALE)}
+        lines = [f"{self.family.title.capitalize()} model ({self.title})", "Formulas"]
+        lines += [f"  {formula}, in {links[name]}" for name, formula in formulas.items()]
+        lines += ["Participants", f"  {COVARIANCES[self.covariance]}", "Priors"]
+        return "\n".join([*lines, *(f"  {name} ~ {text}" for name, text in self.used_priors.items())])
+
+
+def _family(likelihood: str | Path | Equations, short_names: Mapping[str, str], equal: Sequence[str]) -> Family:
+    if isinstance(likelihood, Equations):
+        return tree_family(likelihood.constrained(equal))
+    if Path(likelihood).suffix.lower() == ".eqn":
+        return tree_family(read_equations(Path(likelihood).expanduser()).constrained(equal))
+    _check("model", likelihood, (*short_names, *FAMILIES, "FILE.eqn"))
+    if equal:
+        raise InputError(
+            "Constraints are for a tree in an EQN file. To hold a parameter equal over conditions, give it a "
+            "formula such as 'bias ~ 1'."
+        )
+    return FAMILIES[short_names.get(str(likelihood), str(likelihood))]
 
 
 def _check(setting: str, value: object, valid: tuple[object, ...]) -> None:

@@ -1,53 +1,29 @@
-"""Participants and their answers, drawn from given parameters."""
-
-from dataclasses import replace
+"""Participants, items and their answers, drawn from given parameters."""
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from oldnew.data.counts import Counts
-from oldnew.data.design import Design
-from oldnew.models.layout import Arrays, lay_out
-from oldnew.models.likelihoods import Likelihood
-from oldnew.models.parameters import Parameters, covariance, expected_weights, pick
-from oldnew.models.response import response
+from oldnew.models.layout import Layout
+from oldnew.models.multinomial import draw_answers
+from oldnew.models.parameters import Parameters, covariance, expected_weights, pick, square_root
 
 
-def draw_weights(
-    parameters: Parameters, data: Arrays, design: Design, rng: np.random.Generator
-) -> NDArray[np.float64]:
+def draw_weights(parameters: Parameters, layout: Layout, rng: np.random.Generator) -> NDArray[np.float64]:
     """New participants' weights, study and category effects included, as (..., weight, participant)."""
-    means = pick(expected_weights(parameters, data, design), parameters["share"][..., None], rng)
-    # Unlike a Cholesky factor, this root exists where an SD is zero.
-    values, vectors = np.linalg.eigh(covariance(parameters))
-    root = vectors * np.sqrt(values.clip(0))[..., None, :] @ vectors.mT
-    return means + root @ rng.normal(size=means.shape)
+    means = pick(expected_weights(parameters, layout), parameters["share"][..., None], rng)
+    return means + square_root(covariance(parameters)) @ rng.normal(size=means.shape)
 
 
-def chance_of_old(
-    likelihood: Likelihood, design: Design, weights: NDArray[np.float64]
-) -> NDArray[np.float64]:
-    """From weights as (..., weight, participant) to probabilities as (..., participant, cell)."""
-    rows = weights.mT.astype(float)
-    chances = response(likelihood, design).probabilities(rows.reshape(-1, design.n_cells).T)
-    return np.asarray(chances).T.reshape(rows.shape)
+def with_items(parameters: Parameters, layout: Layout, rng: np.random.Generator) -> Parameters:
+    """With the effects of new items, if the model has item effects and `parameters` holds none."""
+    if "item_effect" in parameters or not layout.structure.item_parts:
+        return parameters
+    root = square_root(covariance(parameters, "item_"))
+    z = rng.normal(size=(*root.shape[:-2], len(layout.items), root.shape[-1]))
+    return {**parameters, "item_effect": z @ root}
 
 
-def draw_answers(
-    likelihood: Likelihood, like: Counts, weights: NDArray[np.float64], rng: np.random.Generator
-) -> Counts:
-    """The participants and trials of `like`, with answers that follow from these weights."""
-    return replace(like, n_old=rng.binomial(like.n_trials, chance_of_old(likelihood, like.design, weights)))
-
-
-def simulate_counts(
-    likelihood: Likelihood,
-    parameters: Parameters,
-    like: Counts,
-    rng: np.random.Generator,
-    covariates: pd.DataFrame | None = None,
-) -> Counts:
+def simulate_counts(layout: Layout, like: Counts, parameters: Parameters, rng: np.random.Generator) -> Counts:
     """New participants in the places of those in `like`."""
-    weights = draw_weights(parameters, lay_out(like, covariates), like.design, rng)
-    return draw_answers(likelihood, like, weights, rng)
+    return draw_answers(layout, like, draw_weights(parameters, layout, rng), with_items(parameters, layout, rng), rng)

@@ -1,0 +1,1 @@
+"""The models in PyMC. Only a fit that has to be compiled loads these."""

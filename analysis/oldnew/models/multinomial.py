@@ -1,0 +1,107 @@
+"""From participants' weights to the probability of their answers: the one density and the one simulator.
+
+Weights are (..., weight, participant), with study and category effects included. All of this takes PyTensor
+tensors, or NumPy arrays with draws in their leading axes, but for what draws random numbers.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import gammaln
+
+from oldnew.data.counts import Counts
+from oldnew.models.layout import Arrays, Block, Layout
+from oldnew.models.maths import Array, library, log
+
+# Keeps logarithms finite where a probability rounds to 0.
+MARGIN = 1e-15
+ROWS = (-4, -3, -2)
+
+
+def probabilities(layout: Layout, weights: Array, effects: Mapping[str, Array]) -> list[list[Array]]:
+    """For each block, the probability of each answer. Of `effects`, those of items and of category are used."""
+    structure, arrays = layout.structure, layout.arrays
+    values = structure.matrix @ weights
+    if "category_rest" in arrays and "category_effect" in effects:
+        of_part = np.zeros((len(structure.matrix), len(structure.parts)))
+        for column, part in enumerate(structure.parts):
+            of_part[structure.grids[part, ""].rows, column] = 1
+        values = values + of_part @ effects["category_effect"][..., None] * arrays["category_rest"]
+    by_scale = {
+        scale: values[..., arrays[f"members of {scale}"]] if "joined" in arrays else values
+        for scale in {block.scale for block in layout.blocks}
+    }
+    return [_of_block(layout, block, by_scale[block.scale], effects) for block in layout.blocks]
+
+
+def _of_block(layout: Layout, block: Block, values: Array, effects: Mapping[str, Array]) -> list[Array]:
+    structure, family = layout.structure, layout.structure.model.family
+    leading = values.shape[:-2] if values.ndim > 2 else ()
+    grids = {
+        key: values[..., rows, :].reshape((*leading, *shape, 1, -1)) for key, (rows, shape) in structure.grids.items()
+    }
+    lists = family.scale_parameters(block.scale)
+
+    def arguments(given: Arrays) -> Arrays:
+        listed = {called: [given[each.name] for each in parameters] for called, parameters in lists.items()}
+        return {each.name: given[each.name] for each in family.parameters} | listed
+
+    def for_status(given: Arrays) -> Arrays:
+        lacking = [name for name in given if structure.parameters[name].by_kind and block.status == "new"]
+        return given | dict.fromkeys(lacking, 0.0) | dict(family.derive(block.status, **arguments(given)))
+
+    grid = {name: grids[name, ""] for name in structure.parameters}
+    at_centre = for_status(grid)
+    rows = dict(at_centre)
+    for position, slope in enumerate(structure.trial_slopes):
+        step = {name: grids[name, slope] for name in grid if (name, slope) in grids}
+        # A slope that new items have too moves what is derived from the grid, such as a criterion's midpoint.
+        if any(each.name == slope and each.scope == "within" for each in structure.design.slopes):
+            moved = for_status(grid | {name: grid[name] + step[name] for name in step})
+            step = {name: moved[name] - at_centre[name] for name in grid if moved[name] is not at_centre[name]}
+        elif block.status == "new":
+            continue
+        for name in step:
+            rows[name] = rows[name] + step[name] * layout.arrays[f"{block.name} slopes"][position]
+    for position, name in enumerate(structure.item_parts if "item_effect" in effects else ()):
+        rows[name] = rows[name] + effects["item_effect"][..., position][..., layout.arrays[f"{block.name} item"]]
+    return [MARGIN + chance for chance in family.probabilities(block.status, **arguments(rows))]
+
+
+def log_likelihood(layout: Layout, weights: Array, effects: Mapping[str, Array]) -> Array:
+    """Each participant's, as (..., participant), without the multinomial coefficients."""
+    terms = [
+        sum(layout.arrays[f"{block.name} n"][answer] * log(chance) for answer, chance in enumerate(chances))
+        for block, chances in zip(layout.blocks, probabilities(layout, weights, effects), strict=True)
+    ]
+    return by_participant(layout, [block.sum(ROWS) for block in terms])
+
+
+def by_participant(layout: Layout, totals: list[Array]) -> Array:
+    """Add up one array for each block, whose last axis is that block's participants."""
+    by_scale: dict[int, Array] = {}
+    for block, total in zip(layout.blocks, totals, strict=True):
+        by_scale[block.scale] = by_scale[block.scale] + total if block.scale in by_scale else total
+    first, *others = by_scale.values()
+    return library(first).concatenate([first, *others], axis=-1)[..., layout.arrays["joined"]] if others else first
+
+
+def log_coefficients(layout: Layout) -> NDArray[np.float64]:
+    """The log of the number of orders in which each participant's answers could have come."""
+    blocks = [layout.arrays[f"{block.name} n"] for block in layout.blocks]
+    return by_participant(layout, [(gammaln(n.sum(0) + 1) - gammaln(n + 1).sum(0)).sum(ROWS) for n in blocks])
+
+
+def row_probabilities(layout: Layout, weights: Array, effects: Mapping[str, Array]) -> NDArray[np.float64]:
+    """The probabilities as (..., row of the counts, answer)."""
+    chances = layout.by_row(probabilities(layout, np.asarray(weights, float), effects)).clip(0)
+    return chances / chances.sum(axis=-1, keepdims=True)
+
+
+def draw_answers(
+    layout: Layout, like: Counts, weights: Array, effects: Mapping[str, Array], rng: np.random.Generator
+) -> Counts:
+    """The participants and trials of `like`, with answers that follow from one set of weights."""
+    return replace(like, n=rng.multinomial(like.n.sum(axis=1), row_probabilities(layout, weights, effects)))
