@@ -1,5 +1,7 @@
 """Whether a fit's draws can be trusted."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
@@ -32,13 +34,18 @@ def monitored(structure: Structure, draws: Parameters) -> dict[str, np.ndarray]:
     return {name: np.moveaxis(values, -1, 0) for name, values in distinct.items() if values.size}
 
 
+def in_batches(measure: Callable[[np.ndarray], tuple[np.ndarray, ...]], draws: np.ndarray, size: int) -> np.ndarray:
+    """The `size` values that `measure` gives for each quantity, as (value, quantity)."""
+    found = [np.array(measure(draws[start : start + BATCH])) for start in range(0, len(draws), BATCH)]
+    return np.hstack([np.zeros((size, 0)), *found])
+
+
 def mixing_table(quantities: dict[str, np.ndarray]) -> pd.DataFrame:
     """`ess_bulk`, `ess_tail` and `r_hat` for each element, indexed by its quantity. NaN draws give NaN."""
     draws = np.ascontiguousarray(np.concatenate(list(quantities.values())))
-    batches = [draws[start : start + BATCH] for start in range(0, len(draws), BATCH)]
-    bulk, r_hat = np.hstack([bulk_and_r_hat(batch) for batch in batches])
-    columns = {"ess_bulk": bulk, "ess_tail": np.hstack([tail_ess(batch) for batch in batches]), "r_hat": r_hat}
-    table = pd.DataFrame(columns, np.repeat(list(quantities), list(map(len, quantities.values()))))
+    bulk, r_hat, tail = in_batches(lambda some: (*bulk_and_r_hat(some), tail_ess(some)), draws, 3)
+    names = np.repeat(list(quantities), list(map(len, quantities.values())))
+    table = pd.DataFrame({"ess_bulk": bulk, "ess_tail": tail, "r_hat": r_hat}, names)
     table[~np.isfinite(draws).all(axis=(1, 2))] = np.nan
     return table
 

@@ -22,6 +22,10 @@ def differences(factor: Factor) -> Rows:
     return labels, each[1:] - each[list(against)]
 
 
+def each_level(factor: Factor) -> Rows:
+    return list(factor.levels), np.eye(len(factor.levels))
+
+
 def average(factor: Factor) -> Rows:
     return [""], np.full((1, len(factor.levels)), 1 / len(factor.levels))
 

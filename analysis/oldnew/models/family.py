@@ -91,7 +91,7 @@ class Family:
     scale_parameters
         For a rating scale of some length, its own parameters by the argument that lists them.
     quantities
-        From the parameters of old items, to further quantities for the summary.
+        From the arguments that `probabilities` takes for old items, to further quantities for the summary.
     methods, equations
         The model in plain sentences, and in LaTeX.
     tree
@@ -115,3 +115,8 @@ class Family:
         """With those of rating scales of these lengths."""
         lists = (listed for length in scales for listed in self.scale_parameters(length).values())
         return (*self.parameters, *(parameter for listed in lists for parameter in listed))
+
+    def arguments(self, values: Mapping[str, Array], scale: int) -> dict[str, Array]:
+        """What the family's functions take, from each parameter's values, for a scale of this length."""
+        lists = {called: [values[each.name] for each in of] for called, of in self.scale_parameters(scale).items()}
+        return {each.name: values[each.name] for each in self.parameters} | lists

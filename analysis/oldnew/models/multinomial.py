@@ -8,12 +8,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import gammaln
+from scipy.special import gammaln, xlogy
 
 from oldnew.data.counts import Counts
 from oldnew.models.layout import Arrays, Block, Layout
 from oldnew.models.maths import Array, library, log
+from oldnew.models.structure import Structure
 
 # Keeps logarithms finite where a probability rounds to 0.
 MARGIN = 1e-15
@@ -38,19 +40,11 @@ def probabilities(layout: Layout, weights: Array, effects: Mapping[str, Array]) 
 
 def _of_block(layout: Layout, block: Block, values: Array, effects: Mapping[str, Array]) -> list[Array]:
     structure, family = layout.structure, layout.structure.model.family
-    leading = values.shape[:-2] if values.ndim > 2 else ()
-    grids = {
-        key: values[..., rows, :].reshape((*leading, *shape, 1, -1)) for key, (rows, shape) in structure.grids.items()
-    }
-    lists = family.scale_parameters(block.scale)
-
-    def arguments(given: Arrays) -> Arrays:
-        listed = {called: [given[each.name] for each in parameters] for called, parameters in lists.items()}
-        return {each.name: given[each.name] for each in family.parameters} | listed
+    grids = structure.as_grids(values)
 
     def for_status(given: Arrays) -> Arrays:
         lacking = [name for name in given if structure.parameters[name].by_kind and block.status == "new"]
-        return given | dict.fromkeys(lacking, 0.0) | dict(family.derive(block.status, **arguments(given)))
+        return given | dict.fromkeys(lacking, 0.0) | dict(family.derive(block.status, **family.arguments(given, block.scale)))
 
     grid = {name: grids[name, ""] for name in structure.parameters}
     at_centre = for_status(grid)
@@ -67,7 +61,7 @@ def _of_block(layout: Layout, block: Block, values: Array, effects: Mapping[str,
             rows[name] = rows[name] + step[name] * layout.arrays[f"{block.name} slopes"][position]
     for position, name in enumerate(structure.item_parts if "item_effect" in effects else ()):
         rows[name] = rows[name] + effects["item_effect"][..., position][..., layout.arrays[f"{block.name} item"]]
-    return [MARGIN + chance for chance in family.probabilities(block.status, **arguments(rows))]
+    return [MARGIN + chance for chance in family.probabilities(block.status, **family.arguments(rows, block.scale))]
 
 
 def log_likelihood(layout: Layout, weights: Array, effects: Mapping[str, Array]) -> Array:
@@ -91,13 +85,36 @@ def by_participant(layout: Layout, totals: list[Array]) -> Array:
 def log_coefficients(layout: Layout) -> NDArray[np.float64]:
     """The log of the number of orders in which each participant's answers could have come."""
     blocks = [layout.arrays[f"{block.name} n"] for block in layout.blocks]
-    return by_participant(layout, [(gammaln(n.sum(0) + 1) - gammaln(n + 1).sum(0)).sum(ROWS) for n in blocks])
+    return by_participant(layout, [_ways(n).sum(ROWS) for n in blocks])
 
 
 def row_probabilities(layout: Layout, weights: Array, effects: Mapping[str, Array]) -> NDArray[np.float64]:
     """The probabilities as (..., row of the counts, answer)."""
     chances = layout.by_row(probabilities(layout, np.asarray(weights, float), effects)).clip(0)
     return chances / chances.sum(axis=-1, keepdims=True)
+
+
+def row_log_probabilities(layout: Layout, counts: Counts, weights: Array, effects: Mapping[str, Array]) -> Array:
+    """The log probability of each row's counts, as (..., row)."""
+    return xlogy(counts.n, row_probabilities(layout, weights, effects)).sum(axis=-1) + _ways(counts.n.T)
+
+
+def cell_probabilities(structure: Structure, weights: Array, scale: int = 0) -> NDArray[np.float64]:
+    """For a typical item at the centre of any slope, as (..., participant, cell, answer)."""
+    blocks = tuple(Block("", tree.status, scale) for tree in structure.design.trees)
+    layout = Layout(structure, blocks, {" slopes": np.zeros(len(structure.trial_slopes))}, (), pd.Index([]))
+    leading, by_tree = weights.shape[:-2], []
+    for block, chances in zip(blocks, probabilities(layout, np.asarray(weights, float), {}), strict=True):
+        cells, pools = (structure.design.cells["status"] == block.status).sum(), structure.design.n_pools
+        shape = (*leading, pools, cells // pools, 1, weights.shape[-1])
+        chances = [*chances, *[0] * ((scale or structure.design.n_answers) - len(chances))]
+        stacked = np.stack([np.broadcast_to(each, shape) for each in chances], axis=-1)
+        by_tree.append(stacked.reshape(*leading, cells, *stacked.shape[-2:]))
+    return np.concatenate(by_tree, axis=-3).swapaxes(-3, -2)
+
+
+def _ways(n: Array) -> Array:
+    return gammaln(n.sum(axis=0) + 1) - gammaln(n + 1).sum(axis=0)
 
 
 def draw_answers(

@@ -13,9 +13,10 @@ from oldnew.data.counts import Counts
 from oldnew.data.design import Design
 from oldnew.errors import InputError
 from oldnew.models.basis import Basis
-from oldnew.models.coding import Matrix, constant, even_steps, of_term, steps
+from oldnew.models.coding import Matrix, constant, each_level, even_steps, of_term, steps
 from oldnew.models.family import Parameter
 from oldnew.models.formula import Formula, Term
+from oldnew.models.maths import Array
 from oldnew.models.model import Model
 from oldnew.models.terms import prior_of, scopes
 
@@ -155,6 +156,11 @@ class Structure:
         cut = (by_pool[key][:pools, :kinds] for key, (_, (pools, kinds)) in self.grids.items())
         return np.vstack([grid.reshape(-1, len(self.weights)) for grid in cut])
 
+    def as_grids(self, values: Array) -> dict[tuple[str, str], Array]:
+        """From (..., row of `matrix`, participant) to each of `grids` as (..., pool, kind, 1, participant)."""
+        leading = values.shape[:-2] if values.ndim > 2 else ()
+        return {key: values[..., rows, :].reshape((*leading, *shape, 1, -1)) for key, (rows, shape) in self.grids.items()}
+
     @cached_property
     def shifts(self) -> tuple[Shift, ...]:
         """The coefficients of the terms that hold a factor or a slope between participants."""
@@ -207,12 +213,7 @@ def _as_in_the_paper(term: Term, design: Design, labels: list[str], rows: Matrix
     """A phase's weight is summed over the conditions, and each phase has its own condition effect."""
     if term == ("phase",):
         return labels, rows / len(design.levels("condition"))
-    taken, rows = of_term(
-        term,
-        design.within,
-        lambda factor: (list(factor.levels), np.eye(len(factor.levels))) if factor.name == "phase" else steps(factor),
-        constant,
-    )
+    taken, rows = of_term(term, design.within, lambda f: (each_level if f.name == "phase" else steps)(f), constant)
     return [f"{row['condition']}, {row['phase']}" for row in taken], rows
 
 

@@ -1,59 +1,71 @@
 """Any contrast of cells, in each group and between the groups."""
 
-from collections import Counter
 from collections.abc import Mapping
+from math import isfinite
 from numbers import Real
 
+import numpy as np
 import pandas as pd
-import xarray as xr
 
-from oldnew.data.design import Design
+from oldnew.data.design import Design, crossing
 from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
-from oldnew.results.estimates import DRAW, estimate
-from oldnew.results.profiles import cell_contrast
-from oldnew.results.summary import group_differences
+from oldnew.inference.labelling import axes
+from oldnew.models.coding import Matrix
+from oldnew.results.cells import group_weights, parameter_of
+from oldnew.results.decisions import USUAL, Rules
+from oldnew.results.estimates import Rope
+from oldnew.results.judging import Judge
+from oldnew.results.summary import group_rows
 
-Cells = Mapping[tuple[str, str], float] | Mapping[str, float]
-CONTRAST_COLUMNS = ["group", "mean", "lower", "upper", "pr_positive", "pr_rope", "mcse", "ess", "r_hat"]
+Cells = Mapping[tuple[str, ...], float] | Mapping[str, float]
+CONTRAST_COLUMNS = ["group", "mean", "lower", "upper", "pr_positive", "pr_rope", "mcse", "ess", "r_hat", "decision"]
 
 
 def contrast_estimates(
-    fit: Fit, cells: Cells, *, rope: float | tuple[float, float] | None = None
+    fit: Fit, cells: Cells, rules: Rules = USUAL, *, parameter: str | None = None, rope: Rope = None
 ) -> pd.DataFrame:
-    """A weighted sum of memory in log-odds or d': a row for each group, and for each difference of groups."""
-    draws = cell_contrast(fit, spell_out(cells, fit.counts.design))
-    if (differences := group_differences(draws)).sizes["group"]:
-        draws = xr.concat([draws, differences], "group")
-    table = estimate(draws, rope=fit.model.scale.rope if rope is None else rope)
-    return table.assign(pr_positive=(draws > 0).mean(DRAW).to_numpy())[CONTRAST_COLUMNS]
+    """A weighted sum of a parameter on its link's scale: a row for each group, and for each difference of groups."""
+    each, differences = group_rows(group_weights(fit)["group"].to_numpy().tolist())
+    rows = np.kron([*each.values(), *differences.values()], contrast_row(cells, fit.counts.design))
+    judge = Judge(fit, rules, fit.model.population.has_subgroups)
+    return judge.estimates(parameter_of(fit, parameter), rows, rope=rope).assign(group=[*each, *differences])
 
 
-def spell_out(cells: Cells, design: Design) -> dict[tuple[str, str], float]:
-    """Share the weight of a phase or a condition that is named alone equally among its cells.
+def contrast_row(cells: Cells, design: Design) -> Matrix:
+    """The weight of each cell. A name that leaves out some factors stands for the mean of its cells.
 
     Examples
     --------
-    >>> spell_out({"late": 1}, Design(("early", "late"), ("a", "b")))
-    {('late', 'a'): 0.5, ('late', 'b'): 0.5}
+    >>> contrast_row({"late": 1, ("early", "a"): -1}, Design.of(["early", "late"], ["a", "b"])).tolist()
+    [-1.0, 0.5, 0.0, 0.5]
     """
     if not isinstance(cells, Mapping) or not all(isinstance(weight, Real) for weight in cells.values()):
-        raise InputError(
-            "Give a contrast as a number for each cell, as in {('post', 'CS+'): 1, ('post', 'CS-'): -1}."
-        )
-    weights: Counter = Counter()
+        raise InputError("Give a contrast as a number for each cell, as in {('post', 'CS+'): 1, ('post', 'CS-'): -1}.")
+    if not cells or not all(map(isfinite, cells.values())):
+        raise InputError("A contrast needs at least one cell, and a number for each.")
+    table = crossing(design.within)
+    row = np.zeros(len(table))
     for name, weight in cells.items():
-        named = _cells_of(name, design) if isinstance(name, str) else [name]
-        weights.update(dict.fromkeys(named, weight / len(named)))
-    return dict(weights)
+        named = np.ones(len(table), bool)
+        for factor, level in _levels(name, design).items():
+            named &= (table[factor] == level).to_numpy() if factor in table else True
+        row += weight * named / named.sum()
+    return row
 
 
-def _cells_of(label: str, design: Design) -> list[tuple[str, str]]:
-    if label in design.phases and label in design.conditions:
-        raise InputError(f"{label!r} is both a phase and a condition. Name each cell as (phase, condition).")
-    if label in design.phases:
-        return [(label, condition) for condition in design.conditions]
-    if label in design.conditions:
-        return [(phase, label) for phase in design.phases]
-    valid = ", ".join(map(repr, filter(None, design.phases + design.conditions))) or "none"
-    raise InputError(f"There is no phase or condition {label!r}. This design has: {valid}.")
+def _levels(name: str | tuple[str, ...], design: Design) -> dict[str, str]:
+    """A level for every factor goes by position. With fewer, each must belong to one factor alone."""
+    factors, labels = axes(design), name if isinstance(name, tuple) else (name,)
+    whole, chosen = isinstance(name, tuple) and len(labels) == len(factors), {}
+    for place, label in enumerate(labels):
+        among = factors[place : place + 1] if whole else factors
+        owners = [factor.name for factor in among if label in factor.levels]
+        if not owners:
+            valid = ", ".join(repr(level) for factor in among for level in factor.levels if level or whole) or "none"
+            raise InputError(f"There is no {' or '.join(each.name for each in among)} {label!r}. This design has: {valid}.")
+        if len(owners) > 1 or owners[0] in chosen:
+            order = ", ".join(factor.name for factor in factors)
+            raise InputError(f"{name!r} does not say which cells are meant. Name each cell as ({order}).")
+        chosen[owners[0]] = label
+    return chosen

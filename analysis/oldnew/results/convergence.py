@@ -1,18 +1,21 @@
-"""How well the chains mixed, family by family. These work for a fit that did not converge, too."""
+"""How well the chains mixed, for each kind of parameter. These work for a fit that did not converge, too."""
 
-import arviz as az
 import numpy as np
 import pandas as pd
 
+from oldnew.inference.diagnostics import mixing_table, varying
 from oldnew.inference.fit import Fit
 from oldnew.models.parameters import DIMENSIONS
 
-FAMILIES = {
+KINDS = {
     "mean": "mean",
     "share": "share",
     "group_effect": "group effect",
+    "slope": "slope",
     "sd": "SD over participants",
     "correlation": "correlation",
+    "item_sd": "SD over items",
+    "item_correlation": "correlation over items",
     "category_effect": "category effect",
     "study_effect": "study effect",
     "study_sd": "SD over studies",
@@ -24,47 +27,33 @@ FAMILIES = {
 
 def diagnostics_table(fit: Fit) -> pd.DataFrame:
     """For each family of parameters: how many vary, their lowest bulk and tail ESS, and their highest R-hat."""
-    rows = {
-        family: {
-            "parameters": len(draws),
-            "ess_bulk": min(az.ess(chains) for chains in draws.values()),
-            "ess_tail": min(az.ess(chains, method="tail") for chains in draws.values()),
-            "r_hat": max(az.rhat(chains) for chains in draws.values()),
-        }
-        for family, draws in _free_parameters(fit).items()
-    }
-    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("family")
+    by_kind = _mixing(fit)[0].groupby(level=0, sort=False)
+    worst = {"ess_bulk": ("ess_bulk", "min"), "ess_tail": ("ess_tail", "min"), "r_hat": ("r_hat", "max")}
+    return by_kind.agg(parameters=("r_hat", "size"), **worst).rename_axis("family")
 
 
 def slowest_draws(fit: Fit, *, n_families: int = 4) -> dict[str, np.ndarray]:
     """The (chain, draw) array of the parameter with the lowest ESS in each family, for the slowest families."""
-    parameters = _free_parameters(fit)
-    slowest = [
-        min((az.ess(chains), name, family) for name, chains in draws.items())
-        for family, draws in parameters.items()
-    ]
-    return {name: parameters[family][name] for _, name, family in sorted(slowest)[:n_families]}
+    table, draws = _mixing(fit)
+    ranked = table.assign(place=range(len(table))).sort_values("ess_bulk", na_position="first")
+    slowest = ranked[~ranked.index.duplicated()][:n_families]
+    return dict(zip(slowest["name"], draws[slowest["place"]], strict=True))
 
 
-def _free_parameters(fit: Fit) -> dict[str, dict[str, np.ndarray]]:
-    """Leaves out what is fixed, and repeats such as the mirrored half of a correlation matrix."""
-    posterior, families = fit.groups["posterior"], {}
-    for variable, family in FAMILIES.items():
+def _mixing(fit: Fit) -> tuple[pd.DataFrame, np.ndarray]:
+    """`mixing_table` with each parameter's `name`, and the draws of its rows."""
+    posterior, quantities, names = fit.groups["posterior"], {}, []
+    for variable, kind in KINDS.items():
         if variable not in posterior:
             continue
         values = posterior[variable]
-        distinct: dict[bytes, tuple[str, np.ndarray]] = {}
-        for position in np.ndindex(values.shape[2:]):
-            chains = values.to_numpy()[(..., *position)]
+        elements = varying(values.to_numpy())
+        quantities[kind] = np.moveaxis(values.to_numpy().reshape(*values.shape[:2], -1)[..., elements], -1, 0)
+        for element in elements:
             labels = [
-                f"{dimension} {label}" if dimension in ("study", "subgroup", "knot") else str(label)
-                for dimension, at in zip(DIMENSIONS[variable], position, strict=True)
+                f"{dimension} " * (dimension in ("study", "subgroup", "knot")) + str(values[dimension].to_numpy()[at])
+                for dimension, at in zip(DIMENSIONS[variable], np.unravel_index(element, values.shape[2:]), strict=True)
                 if values.sizes[dimension] > 1
-                for label in [values[dimension].to_numpy()[at]]
             ]
-            if np.ptp(chains) > 1e-9:
-                name = f"{family}: {'; '.join(labels)}" if labels else family
-                distinct.setdefault(chains.mean(axis=1).round(10).tobytes(), (name, chains))
-        if distinct:
-            families[family] = dict(distinct.values())
-    return families
+            names.append(f"{kind}: {'; '.join(labels)}" if labels else kind)
+    return mixing_table(quantities).assign(name=names), np.concatenate(list(quantities.values()))

@@ -1,4 +1,4 @@
-"""The Gaussian process's curves: how each memory weight changes along a covariate."""
+"""The Gaussian process's curves: how overall memory and each effect on it change along a covariate."""
 
 import numpy as np
 import pandas as pd
@@ -6,73 +6,91 @@ import xarray as xr
 
 from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
+from oldnew.inference.labelling import DRAW
 from oldnew.models.basis import Basis
-from oldnew.results.estimates import DRAW, estimate, mean_and_hdi
-from oldnew.results.profiles import OVERALL, group_weights
+from oldnew.models.coding import differences
+from oldnew.results.decisions import USUAL, Rules
+from oldnew.results.estimates import estimate, mean_and_hdi
+from oldnew.results.rows import over_cells, simple_effects
 
 PLACES = {"low": 0.05, "middle": 0.5, "high": 0.95}
 
 
+def curve_rows(fit: Fit) -> pd.DataFrame:
+    """What has a curve, by its label `weight`: its `parameter`, whether it `is_effect`, and its `row` over weights."""
+    structure, found = fit.structure, {}
+    effects = sorted(simple_effects(structure), key=lambda effect: effect.factor != "phase")
+    factors = {factor.name: factor for factor in structure.design.within}
+    for name, parameter in structure.parameters.items():
+        if parameter.profile:
+            found[name] = (name, False, over_cells(structure.design, {})[1][0] @ structure.to_cells(name))
+        for effect in (each for each in effects if parameter.profile and each.parameter is parameter):
+            factor = factors[effect.factor]
+            against = dict(zip(factor.levels[1:], differences(factor)[0], strict=True))
+            for labels, row in zip(effect.labels.to_dict("records"), effect.matrix, strict=True):
+                label = ", ".join(filter(None, [against[labels.pop(factor.name)], *labels.values()]))
+                label = label if name == "memory" else f"{name}: {label}"
+                found[f"{factor.name}: {label}" if label in found else label] = (name, True, row @ structure.to_cells(name))
+    return pd.DataFrame.from_dict(found, "index", columns=["parameter", "is_effect", "row"]).rename_axis("weight")
+
+
 def curve_draws(fit: Fit, points: pd.DataFrame) -> xr.DataArray:
-    """The mean memory weights at some values of the covariates, as (chain, draw, weight, point)."""
-    memory = {"weight": slice(fit.counts.design.n_old_cells)}
-    shape = xr.DataArray(Basis.of(_covariates(fit)).shape_at(points), dims=("knot", "point"))
-    level = group_weights(fit).sel(group=OVERALL, drop=True).isel(memory)
-    draws = level + xr.dot(fit.posterior["curve"].isel(memory), shape, dim="knot", optimize=True)
-    return draws.assign_coords(point=points.index.to_numpy())
+    """Each of `curve_rows` at some values of the covariates, as (chain, draw, weight, point)."""
+    shape, rows, posterior = _basis(fit).shape_at(points), curve_rows(fit), fit.parameters()
+    weights = np.array(rows["row"].tolist())
+    values = weights @ posterior["mean"].mT + weights @ posterior["curve"].mT @ shape
+    return xr.DataArray(values, {"weight": list(rows.index), "point": points.index.to_numpy()}, (*DRAW, "weight", "point"))
 
 
 def points_along(fit: Fit, along: str | None, values: pd.Series) -> pd.DataFrame:
     """Points at these values of one covariate. Any others follow their regression on it, where the data lie."""
-    covariates, chosen = _covariates(fit), _covariate(fit, along)
+    covariates, chosen = _basis(fit).covariates, _covariate(fit, along)
     slopes, intercepts = np.polyfit(chosen, covariates, 1)
     return pd.DataFrame(intercepts + np.outer(values, slopes), values.index, covariates.columns)
 
 
-def curves(fit: Fit, along: str | None = None, *, points: int = 80) -> pd.DataFrame:
-    """Each memory `weight` at even steps `x` over the range of a covariate, by default the first.
+def curves(fit: Fit, along: str | None = None, rules: Rules = USUAL, *, points: int = 80) -> pd.DataFrame:
+    """Each `weight` of `curve_rows` at even steps `x` over the range of a covariate, by default the first.
 
-    Returns
-    -------
-    DataFrame
-        The `mean`, the 89% HDI (`lower`, `upper`) and `pr_rope`, which is empty for the grand mean.
+    It has the `mean`, the interval (`lower`, `upper`) and, for an effect, `pr_rope`.
     """
-    chosen = _covariate(fit, along)
+    chosen, rows = _covariate(fit, along), curve_rows(fit)
     grid = np.linspace(chosen.min(), chosen.max(), points)
-    draws = curve_draws(fit, points_along(fit, along, pd.Series(grid, grid))).rename(point="x")
-    columns = mean_and_hdi(draws) | {
-        "pr_rope": (abs(draws) <= fit.model.scale.rope).mean(DRAW).where(draws["weight"] != "memory"),
-    }
-    return xr.Dataset(columns).to_dataframe(["weight", "x"]).reset_index()
+    draws = curve_draws(fit, points_along(fit, along, pd.Series(grid, grid))).to_numpy()
+    ropes = np.array([rules.rope_of(fit.structure.parameters[name]) for name in rows["parameter"]])
+    in_rope = np.where(rows[["is_effect"]], (np.abs(draws) <= ropes[:, None]).mean(axis=(0, 1)), np.nan)
+    labels = pd.MultiIndex.from_product([rows.index, grid], names=["weight", "x"])
+    return pd.DataFrame(mean_and_hdi(draws, rules.interval) | {"pr_rope": in_rope.ravel()}, labels).reset_index()
 
 
-def curve_changes(fit: Fit, along: str | None = None) -> pd.DataFrame:
-    """Each memory `weight` at a covariate's 5th, 50th and 95th percentile `x`, and its change over them.
+def curve_changes(fit: Fit, along: str | None = None, rules: Rules = USUAL) -> pd.DataFrame:
+    """Each `weight` at a covariate's 5th, 50th and 95th percentile `x`, and its change over them.
 
     `place` is ``low``, ``middle``, ``high``, or ``change`` for high less low. `pr_positive` is the posterior
     probability of a value above zero.
     """
-    values = _covariate(fit, along).quantile(list(PLACES.values())).set_axis(list(PLACES))
+    values, rows = _covariate(fit, along).quantile(list(PLACES.values())).set_axis(list(PLACES)), curve_rows(fit)
     draws = curve_draws(fit, points_along(fit, along, values)).rename(point="place")
     change = draws.sel(place="high", drop=True) - draws.sel(place="low", drop=True)
-    draws = xr.concat([draws, change.expand_dims(place=["change"])], "place").transpose(
-        ..., "weight", "place"
+    draws = xr.concat([draws, change.expand_dims(place=["change"])], "place").transpose(..., "weight", "place")
+    ropes = {weight: rules.rope_of(fit.structure.parameters[name]) for weight, name in rows["parameter"].items()}
+    table = pd.concat(
+        [estimate(draws.sel(weight=[weight]), rope=rope, interval=rules.interval) for weight, rope in ropes.items()],
+        ignore_index=True,
     )
-    table = estimate(draws, rope=fit.model.scale.rope)
     table.insert(2, "x", table["place"].map(values))
-    table.loc[(table["weight"] == "memory") & (table["place"] != "change"), "pr_rope"] = np.nan
-    return table.assign(pr_positive=(draws > 0).mean(DRAW).to_numpy().ravel())
+    table.loc[~table["weight"].map(rows["is_effect"]) & (table["place"] != "change"), "pr_rope"] = np.nan
+    return table
 
 
-def hyperparameters(fit: Fit) -> pd.DataFrame:
+def hyperparameters(fit: Fit, rules: Rules = USUAL) -> pd.DataFrame:
     """By name: the `length_scale` in SDs of the covariates, the `amplitude`, the `noise` and the `explained`.
 
     `noise` is the SD of participants around the curves, as a root mean square if the weights have their own.
     `explained` is the share of the variance between participants, over all memory weights, that the curves carry.
     """
-    covariates = _covariates(fit)
-    memory = fit.posterior.isel(weight=slice(fit.counts.design.n_old_cells))
-    spread = np.cov(Basis.of(covariates).shape_at(covariates), ddof=0)
+    basis, memory = _basis(fit), fit.posterior.isel(weight=fit.structure.in_profile)
+    spread = np.cov(basis.shape_at(basis.covariates), ddof=0)
     along_curves = (memory["curve"] * (spread @ memory["curve"].to_numpy())).sum("knot")
     around_curves = memory["sd"] ** 2
     draws = {
@@ -81,17 +99,17 @@ def hyperparameters(fit: Fit) -> pd.DataFrame:
         "noise": around_curves.mean("weight") ** 0.5,
         "explained": along_curves.sum("weight") / (along_curves + around_curves).sum("weight"),
     }
-    return estimate(xr.Dataset(draws).to_dataarray("quantity")).set_index("quantity")
+    return estimate(xr.Dataset(draws).to_dataarray("quantity"), interval=rules.interval).set_index("quantity")
 
 
-def _covariates(fit: Fit) -> pd.DataFrame:
-    if fit.task.covariates is None:
-        raise InputError(f"This fit ({fit.model}) has no curves. Fit population='gp' with covariates.")
-    return fit.task.covariates
+def _basis(fit: Fit) -> Basis:
+    if fit.structure.basis is None:
+        raise InputError("This fit has no curves. Name a covariate with `along` when you fit.")
+    return fit.structure.basis
 
 
 def _covariate(fit: Fit, name: str | None) -> pd.Series:
-    covariates = _covariates(fit)
+    covariates = _basis(fit).covariates
     if name is not None and name not in covariates:
         raise InputError(f"There is no covariate {name!r}. The fit has: {', '.join(map(repr, covariates))}.")
     return covariates[covariates.columns[0] if name is None else name]

@@ -1,27 +1,28 @@
-"""From draws to estimates: means, 89% intervals, ROPE shares and Monte Carlo errors."""
+"""From draws to estimates: means, intervals, ROPE shares and Monte Carlo errors."""
 
-from typing import Any
-
-import arviz as az
 import numpy as np
 import pandas as pd
 import xarray as xr
-from scipy import stats
+
+from oldnew.inference.diagnostics import in_batches
+from oldnew.inference.labelling import DRAW
+from oldnew.inference.mixing import bulk_and_r_hat, error_of_mean
 
 INTERVAL = 0.89
-TAILS = ((1 - INTERVAL) / 2, (1 + INTERVAL) / 2)
-PREDICTION = 0.95
-DRAW = ("chain", "draw")
 CORRELATION_ROPE = (-0.1, 0.1)
 SHARE_ROPE = (0.0, 0.2)
 LOCATIONS = ["mean", "lower", "upper", "q_lower", "q_upper"]
-COLUMNS = [*LOCATIONS, "sd", "pr_rope", "mcse", "ess", "r_hat"]
+Rope = float | tuple[float, float] | None
+
+
+def tails(interval: float = INTERVAL) -> tuple[float, float]:
+    return (1 - interval) / 2, (1 + interval) / 2
 
 
 def estimate(
-    draws: xr.DataArray, *, rope: float | tuple[float, float] | None = None, odds_ratio: bool = False
+    draws: xr.DataArray | np.ndarray, *, rope: Rope = None, interval: float = INTERVAL, odds_ratio: bool = False
 ) -> pd.DataFrame:
-    """One row for each element of `draws`, with its labels as the first columns.
+    """One row for each element of `draws`, with any labels as the first columns. A plain array is (chain, draw, ...).
 
     `lower` and `upper` bound the highest-density interval, and `q_lower` and `q_upper` the equal-tailed one.
 
@@ -34,20 +35,35 @@ def estimate(
 
     Examples
     --------
-    >>> draws = xr.DataArray(np.random.default_rng(1).normal(2, 1, (4, 5000)), dims=("chain", "draw"))
+    >>> draws = np.random.default_rng(1).normal(2, 1, (4, 5000))
     >>> estimate(draws)[["mean", "lower", "upper"]].round(1).to_numpy().tolist()
     [[2.0, 0.4, 3.6]]
     """
-    labelled = [name for name in draws.dims if name not in DRAW]
-    values = draws.transpose(*labelled, *DRAW).to_numpy().reshape(-1, *(draws.sizes[name] for name in DRAW))
-    bounds = rope if isinstance(rope, tuple) or rope is None else (-rope, rope)
-    table = pd.DataFrame([_estimate(chains, bounds) for chains in values], columns=COLUMNS)
-    if odds_ratio:
-        table = as_odds_ratios(table)
-    if not labelled:
-        return table
-    labels = pd.MultiIndex.from_product([draws[name].to_numpy() for name in labelled], names=labelled)
-    return table.set_index(labels).reset_index()
+    labels = None
+    if isinstance(draws, xr.DataArray):
+        if names := [name for name in draws.dims if name not in DRAW]:
+            labels = pd.MultiIndex.from_product([draws[name].to_numpy() for name in names], names=names)
+        draws = draws.transpose(*DRAW, ...).to_numpy()
+    chains = np.ascontiguousarray(np.moveaxis(draws.reshape(*draws.shape[:2], -1), -1, 0), float)
+    flat = chains.reshape(len(chains), draws.shape[0] * draws.shape[1])
+    low, high = rope if isinstance(rope, tuple) else (np.nan, np.nan) if rope is None else (-rope, rope)
+    varies, sampling = np.ptp(flat, axis=1) > 1e-12, np.tile([[0], [np.nan], [np.nan]], len(flat))
+    sampling[:, varies] = in_batches(lambda some: (error_of_mean(some), *bulk_and_r_hat(some)), chains[varies], 3)
+    columns = dict(zip(LOCATIONS, [flat.mean(1), *hdi(flat, interval), *np.quantile(flat, tails(interval), 1)], strict=True))
+    columns |= {
+        "sd": flat.std(axis=1),
+        "pr_positive": (flat > 0).mean(axis=1),
+        "pr_rope": np.nan if rope is None else ((low <= flat) & (flat <= high)).mean(axis=1),
+    }
+    table = pd.DataFrame(columns | dict(zip(("mcse", "ess", "r_hat"), sampling, strict=True)), labels)
+    return (as_odds_ratios(table) if odds_ratio else table).reset_index(drop=labels is None)
+
+
+def hdi(draws: np.ndarray, interval: float = INTERVAL) -> tuple[np.ndarray, np.ndarray]:
+    """The narrowest interval that holds that share of the draws along the last axis."""
+    ordered, inside = np.sort(draws, axis=-1), int(interval * draws.shape[-1])
+    start = (ordered[..., inside:] - ordered[..., : draws.shape[-1] - inside]).argmin(axis=-1)[..., None]
+    return np.take_along_axis(ordered, start, -1)[..., 0], np.take_along_axis(ordered, start + inside, -1)[..., 0]
 
 
 def as_odds_ratios(table: pd.DataFrame) -> pd.DataFrame:
@@ -56,29 +72,7 @@ def as_odds_ratios(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(sd=table["sd"] * table["mean"], mcse=table["mcse"] * table["mean"])
 
 
-def prediction_margin(sd: Any, n: Any) -> Any:
-    """Half the width of the interval that predicts one more value, from the SD of `n` normal ones."""
-    return stats.t.ppf((1 + PREDICTION) / 2, n - 1) * sd * np.sqrt(1 + 1 / n)
-
-
-def mean_and_hdi(draws: xr.DataArray) -> dict[str, xr.DataArray]:
-    """Only the `mean`, `lower` and `upper` of `estimate`, which is far quicker for many elements."""
-    bounds = az.hdi(draws.to_dataset(name="draws"), INTERVAL)["draws"]
-    return {
-        "mean": draws.mean(DRAW),
-        "lower": bounds.isel(hdi=0, drop=True),
-        "upper": bounds.isel(hdi=1, drop=True),
-    }
-
-
-def _estimate(chains: np.ndarray, rope: tuple[float, float] | None) -> list[float]:
-    draws = chains.ravel()
-    location = [
-        draws.mean(),
-        *az.hdi(draws, INTERVAL),
-        *np.quantile(draws, TAILS),
-    ]
-    in_rope = np.nan if rope is None else ((rope[0] <= draws) & (draws <= rope[1])).mean()
-    varies = np.ptp(draws) > 1e-12
-    sampling = [az.mcse(chains).item(), az.ess(chains), az.rhat(chains)] if varies else [0, np.nan, np.nan]
-    return [*location, draws.std(), in_rope, *sampling]
+def mean_and_hdi(draws: np.ndarray, interval: float = INTERVAL) -> dict[str, np.ndarray]:
+    """Only the `mean`, `lower` and `upper` of (chain, draw, ...), which is far quicker for many elements."""
+    flat = np.ascontiguousarray(draws.reshape(draws.shape[0] * draws.shape[1], -1).T)
+    return dict(zip(("mean", "lower", "upper"), (flat.mean(axis=1, dtype=float), *hdi(flat, interval)), strict=True))

@@ -1,70 +1,78 @@
 """Each participant's estimates, and how reliably they tell participants apart."""
 
+import numpy as np
 import pandas as pd
-import xarray as xr
 
 from oldnew.inference.fit import Fit
-from oldnew.results.estimates import DRAW, mean_and_hdi
-from oldnew.results.profiles import bias_cells, condition_effects, memory_cells, natural_scale
+from oldnew.results.decisions import USUAL, Rules
+from oldnew.results.estimates import mean_and_hdi
+from oldnew.results.rows import Level, levels, simple_effects
+from oldnew.results.summary import label_columns, with_labels
 
-CELL = ["phase", "condition"]
-PARTICIPANT_COLUMNS = [
-    *("participant", "study", "group", "quantity", *CELL),
-    *("mean", "lower", "upper", "reliability"),
-]
+PARTICIPANT_COLUMNS = ["mean", "lower", "upper", "reliability", "higher_means"]
+# So many draws of one weight of one participant are enough, where there are thousands of people.
+MOST_VALUES = 20_000_000
 
 
-def reliability(draws: xr.DataArray, groups: pd.Series | None = None) -> xr.DataArray:
+def reliability(draws: np.ndarray, groups: np.ndarray | None = None) -> np.ndarray:
     """For each participant, 1 less the ratio of their posterior variance to the variance between participants.
 
     Its mean over participants is the expected squared correlation of the estimates with the true values.
-    Someone who is measured far worse than the rest can fall below 0.
+    Someone who is measured far worse than the rest can fall below 0. It is NaN where all are held alike.
 
     Parameters
     ----------
     draws
-        By chain, draw and participant, and by anything else.
+        As (chain, draw, participant, quantity).
     groups
-        Each participant's fixed group, in the same order. Differences between groups then do not count.
+        Each participant's fixed group. Differences between groups then do not count.
 
     Examples
     --------
-    >>> known = xr.DataArray([[[1.0, 2.0, 4.0]] * 2], dims=("chain", "draw", "participant"))
-    >>> reliability(known).to_numpy().tolist()
+    >>> reliability(np.array([[[[1.0], [2.0], [4.0]]] * 2])).ravel().tolist()
     [1.0, 1.0, 1.0]
     """
-    labels = [""] * draws.sizes["participant"] if groups is None else groups.to_numpy(str)
-    by_group = draws.astype(float).groupby(xr.DataArray(labels, dims="participant", name="group"))
+    deviations, groups = draws.astype(float), np.zeros(draws.shape[2]) if groups is None else groups
     # Centring each draw takes out the uncertainty of the mean, which moves everybody alike.
-    deviations = (by_group - by_group.mean("participant")).drop_vars("group")
-    return 1 - deviations.var(DRAW) / (deviations**2).mean([*DRAW, "participant"])
+    for group in np.unique(groups):
+        deviations[:, :, groups == group] -= deviations[:, :, groups == group].mean(axis=2, keepdims=True)
+    between = (deviations**2).mean(axis=(0, 1, 2))
+    return 1 - deviations.var(axis=(0, 1)) / np.where(between > 1e-10, between, np.nan)
 
 
-def participant_estimates(fit: Fit) -> pd.DataFrame:
-    """One row for each participant and quantity: the posterior mean, its 89% HDI and its `reliability`.
+def participant_estimates(fit: Fit, rules: Rules = USUAL) -> pd.DataFrame:
+    """One row for each participant and quantity: the posterior mean, its interval and its `reliability`.
 
     The quantities are those of `summarise`, on the same scales, and leave out study and category effects.
     """
-    people = fit.counts.participants[fit.task.included]
-    weights, scale = fit.participants["weights"].sel(participant=people.index.tolist()), fit.model.scale
-    memory, bias = memory_cells(fit, weights), bias_cells(fit, weights)
-    levels = {
-        f"overall_{scale.memory}": weights.sel(weight="memory", drop=True),
-        scale.memory: memory,
-        scale.bias: bias,
-    }
-    effects = {"condition_effect": condition_effects(memory)} if memory.sizes["condition"] > 1 else {}
-    tables = []
-    for quantity, draws in (levels | effects).items():
-        shown = natural_scale(fit, draws) if quantity in levels else draws
-        columns = mean_and_hdi(shown) | {"reliability": reliability(draws, people["group"])}
-        tables.append(xr.Dataset(columns).to_dataframe().reset_index().assign(quantity=quantity))
-    table = people.reset_index().merge(pd.concat(tables), on="participant")
-    return table.fillna(dict.fromkeys(CELL, ""))[PARTICIPANT_COLUMNS]
+    included, structure = fit.task.included, fit.structure
+    people = fit.counts.participants[["study"]].assign(group=fit.counts.group)[included].reset_index()
+    weights = fit.participants["weights"].to_numpy()
+    weights = weights[:, :: 1 + weights.size // MOST_VALUES, included]
+    of_scale = {each.quantity for each in structure.parameters.values() if each.part_of}
+    shown = [each for each in levels(structure, weights) if each.quantity not in of_scale and "_of_" not in each.quantity]
+    shown.sort(key=lambda level: not level.quantity.startswith("overall_"))
+    for effect in simple_effects(structure):
+        if effect.parameter.profile and effect.factor != "phase":
+            values = weights @ (effect.matrix @ structure.to_cells(effect.parameter.name)).T
+            shown.append(Level(effect.quantity, effect.labels, effect.matrix, values, values))
+    tables = [
+        people.merge(level.labels.assign(quantity=level.quantity, higher_means=level.higher), how="cross").assign(
+            **mean_and_hdi(level.values, rules.interval),
+            reliability=reliability(level.on_link, people["group"].to_numpy(str)).ravel(),
+            place=np.repeat(people.index, len(level.labels)),
+        )
+        for level in shown
+    ]
+    table = with_labels(pd.concat(tables).sort_values("place", kind="stable", ignore_index=True), structure.design)
+    group, *others = label_columns(structure.design)
+    return table[["participant", "study", group, "quantity", *others, *PARTICIPANT_COLUMNS]]
 
 
 def mean_reliability(estimates: pd.DataFrame) -> pd.DataFrame:
     """For each quantity of `participant_estimates`: its `reliability`, and the `lowest` and `highest` estimate."""
-    quantities = estimates.groupby(["quantity", *CELL], sort=False)
+    labels = estimates.loc[:, "quantity":"mean"].columns[:-1]
+    between = (estimates.groupby("participant")[list(labels)].nunique().max() == 1) & (estimates[labels].nunique() > 1)
+    quantities = estimates.groupby(list(labels[~between.to_numpy()]), sort=False)
     columns = {"reliability": ("reliability", "mean"), "lowest": ("mean", "min"), "highest": ("mean", "max")}
     return quantities.agg(**columns).reset_index()

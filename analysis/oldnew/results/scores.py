@@ -1,16 +1,15 @@
 """How well a model predicts participants whom it has not seen."""
 
 import warnings
+from math import log10
 from typing import NamedTuple
 
-import arviz as az
 import numpy as np
 import pandas as pd
 from scipy.special import logsumexp
 
 from oldnew.inference.fit import Fit
 
-RELIABLE_PARETO_K = 0.7
 # A difference between two models is clear beyond so many standard errors.
 STANDARD_ERRORS = 2
 
@@ -26,24 +25,39 @@ class Difference(NamedTuple):
         return self.elpd / self.se
 
 
+def pareto_limit(draws: int) -> float:
+    """The highest Pareto k at which importance sampling from so many draws is reliable (Vehtari et al., 2024).
+
+    Examples
+    --------
+    >>> round(pareto_limit(160), 2), pareto_limit(4000)
+    (0.55, 0.7)
+    """
+    return min(1 - 1 / log10(draws), 0.7)
+
+
 def smooth_weights(log_ratios: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Pareto-smoothed log weights along the last axis, and their Pareto k."""
+    # It takes over a second to load, and only comparisons need it.
+    import arviz as az
+
     # ArviZ overflows harmlessly while fitting a very light tail.
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         return az.psislw(log_ratios)
 
 
 def leave_one_out(fit: Fit) -> pd.DataFrame:
-    """Each participant's `elpd` had they been left out, by Pareto-smoothed importance sampling, and `pareto_k`."""
+    """Each participant's `elpd` had they been left out, by Pareto-smoothed importance sampling.
+
+    With it come its `pareto_k`, the `limit` for that, and whether the score is `unreliable`.
+    """
     scores = fit.scores.stack(sample=("chain", "draw")).to_numpy()[fit.task.included]
     log_weights, pareto_k = smooth_weights(-scores)
-    columns = {"elpd": logsumexp(log_weights + scores, axis=1), "pareto_k": pareto_k}
+    limit = pareto_limit(scores.shape[1])
+    # A k that could not be estimated counts as too high.
+    checks = {"pareto_k": pareto_k, "limit": limit, "unreliable": ~(pareto_k <= limit)}
+    columns = {"elpd": logsumexp(log_weights + scores, axis=1)} | checks
     return pd.DataFrame(columns, fit.counts.participants.index[fit.task.included])
-
-
-def unreliable(pareto_k: pd.Series) -> pd.Series:
-    """A k that could not be estimated counts as too high."""
-    return ~(pareto_k <= RELIABLE_PARETO_K)
 
 
 def held_out_scores(fit: Fit) -> pd.Series:

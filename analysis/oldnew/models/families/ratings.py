@@ -83,13 +83,24 @@ def _from_midpoint_of_familiarity(status: str, familiarity: Array, bias: Array, 
     return from_midpoint(status, familiarity, bias)
 
 
-def _detection_quantities(memory: Array, old_sd: Array = 0.0, **_: Array) -> dict[str, Array]:
+def _thresholds(bias: Array, gaps: list[Array]) -> dict[str, Array]:
+    """The k-th lies between the ratings k and k + 1, and counts from the new items' mean."""
+    return {f"threshold_{k}_of_{len(gaps) + 2}": at for k, at in enumerate(criteria(bias, gaps), 1)}
+
+
+def _detection_quantities(memory: Array, bias: Array, gaps: list[Array], old_sd: Array = 0.0) -> dict[str, Array]:
     distance = memory / (1 + exp(2 * old_sd)) ** 0.5
-    return {"d_a": 2**0.5 * distance, "auc": normal_cdf(distance)}
+    return {"d_a": 2**0.5 * distance, "auc": normal_cdf(distance)} | _thresholds(bias, gaps)
 
 
-def _dual_quantities(recollection: Array, familiarity: Array, **_: Array) -> dict[str, Array]:
-    return {"auc": 1 - normal_cdf(-recollection) * normal_cdf(-familiarity / 2**0.5)}
+def _dual_quantities(recollection: Array, familiarity: Array, bias: Array, gaps: list[Array]) -> dict[str, Array]:
+    return {"auc": 1 - normal_cdf(-recollection) * normal_cdf(-familiarity / 2**0.5)} | _thresholds(bias, gaps)
+
+
+def _threshold_quantities(**arguments: Array) -> dict[str, Array]:
+    """The chance that an old item is rated above a new one, with ties counting half."""
+    old, new = (thresholds_with_confidence(status, **arguments) for status in ("old", "new"))
+    return {"auc": sum(chance * (sum(new[:rating]) + new[rating] / 2) for rating, chance in enumerate(old))}
 
 
 _CRITERIA = (
@@ -145,6 +156,7 @@ TWO_HT_RATINGS = Family(
     thresholds_with_confidence,
     unit=1,
     scale_parameters=_confidence,
+    quantities=_threshold_quantities,
     methods="An old item was detected with probability r, and a new one with probability n. A detected item got "
     "a rating on its own side of the scale, from one distribution that was mirrored for old and new items. Any "
     "other item was guessed to be old with probability g, and each side's guesses had their own distribution of "

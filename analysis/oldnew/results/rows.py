@@ -1,0 +1,97 @@
+"""Labelled comparisons of cells, as the summary, the participants' table and the curves report them."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from oldnew.data.design import Design, Factor
+from oldnew.models.coding import Matrix, Rows, average, crossed, differences, each_level
+from oldnew.models.family import Parameter
+from oldnew.models.structure import Structure
+
+
+class Comparisons(NamedTuple):
+    """`matrix` is (comparison, cell of the first tree), and `labels` has a column for each factor within people."""
+
+    quantity: str
+    parameter: Parameter
+    factor: str
+    labels: pd.DataFrame
+    matrix: Matrix
+
+
+def over_cells(design: Design, taken: Mapping[str, Callable[[Factor], Rows]]) -> tuple[pd.DataFrame, Matrix]:
+    """Rows that take this of each named factor, and average over the others. The design's first changes slowest."""
+    parts = [taken.get(factor.name, average)(factor) for factor in design.within]
+    labels, matrix = crossed(parts)
+    table = pd.DataFrame(labels, range(len(labels)), [factor.name for factor in design.within])
+    places = {factor.name: table[factor.name].map(part[0].index) for factor, part in zip(design.within, parts, strict=True)}
+    order = np.lexsort([table.index, *(places[each.name] for each in reversed(design.factors) if each.name in places)])
+    return table.iloc[order].reset_index(drop=True), matrix[order]
+
+
+class Level(NamedTuple):
+    """A quantity's `values`, as (..., person or group, row), and those before the link is undone."""
+
+    quantity: str
+    labels: pd.DataFrame
+    matrix: Matrix
+    values: np.ndarray
+    on_link: np.ndarray
+    higher: str = ""
+
+
+def levels(structure: Structure, weights: np.ndarray) -> Iterator[Level]:
+    """For weights as (..., person or group, weight): each parameter in each cell, and what the family derives."""
+    design, family = structure.design, structure.model.family
+    grids = structure.as_grids(structure.matrix @ weights.mT)
+    grid = {name: grids[name, ""] for name in structure.parameters}
+    kinds = len(structure.coding) // design.n_pools
+
+    def level(quantity: str, values: np.ndarray, shown: Sequence[Factor], parameter: Parameter | None) -> Level:
+        labels, matrix = over_cells(design, {factor.name: each_level for factor in shown})
+        cells = np.broadcast_to(values[..., 0, :], (*weights.shape[:-2], design.n_pools, kinds, weights.shape[-2]))
+        on_link = (matrix @ cells.reshape(*weights.shape[:-2], -1, weights.shape[-2])).mT
+        if parameter is None:
+            return Level(quantity, labels, matrix, on_link, on_link)
+        return Level(quantity, labels, matrix, parameter.link.inverse(on_link), on_link, parameter.higher)
+
+    for name, parameter in structure.parameters.items():
+        varies = parameter.crossed or grid[name].shape[-4:-2] != (1, 1)
+        shown = (design.within if parameter.by_kind else design.scoped("within")) if varies else ()
+        yield level(parameter.quantity, grid[name], shown, parameter)
+    for name, parameter in structure.parameters.items():
+        if name == "memory" or (parameter.profile and len(structure.coding) > 1):
+            yield level(f"overall_{parameter.quantity}", grid[name], (), parameter)
+    derived: dict[str, np.ndarray] = {}
+    for scale in design.scales or (0,):
+        of_old = grid | dict(family.derive("old", **family.arguments(grid, scale)))
+        derived = dict(family.quantities(**family.arguments(of_old, scale))) | derived
+    for quantity, values in derived.items():
+        yield level(quantity, values, design.within if values.shape[-3] == kinds else design.scoped("within"), None)
+
+
+def effect_name(factor: str, parameter: Parameter) -> str:
+    if parameter.name == "memory":
+        return f"{factor}_effect"
+    if parameter.name == "bias":
+        return "bias_effect" if factor == "condition" else f"{factor}_bias_effect"
+    return f"{factor}_effect_on_{parameter.name}"
+
+
+def level_less_reference(factor: Factor) -> Rows:
+    return list(factor.levels[1:]), differences(factor)[1]
+
+
+def simple_effects(structure: Structure) -> Iterator[Comparisons]:
+    """Each factor within participants, averaged over the others; but the effect of condition phase by phase."""
+    design = structure.design
+    for name, parameter in structure.parameters.items():
+        named = {predictor for term in structure.formulas[name].terms for predictor in term}
+        for factor in sorted(design.within, key=lambda factor: factor.name != "condition"):
+            if factor.name in named and len(factor.levels) > 1:
+                by_phase = {"phase": each_level} if factor.name == "condition" and parameter.by_kind else {}
+                rows = over_cells(design, {**by_phase, factor.name: level_less_reference})
+                yield Comparisons(effect_name(factor.name, parameter), parameter, factor.name, *rows)
