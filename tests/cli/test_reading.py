@@ -75,3 +75,32 @@ def test_a_terminal_that_lacks_a_character_loses_no_data(trials):
     assert (shown.exit_code, table.exit_code) == (0, 0)
     assert "gr??er" in shown.stdout
     assert "größer".encode() in table.stdout_bytes
+
+
+def test_factors_slopes_and_items(tmp_path):
+    rows = [
+        f"{name},{age},{status},{depth},{status}-{depth},{rating}"
+        for name, age in (("a", 20), ("b", 30), ("c", 40))
+        for status, depth, rating in (("old", "deep", 4), ("old", "shallow", 3), ("new", "", 1))
+    ]
+    (tmp_path / "data.csv").write_text("\n".join(["participant,age,status,depth,item,rating", *rows]))
+    data = [tmp_path / "data.csv", "--factor", "depth=shallow,deep", "--slope", "age"]
+    shown = " ".join(run("check", *data).stdout.split())
+    for fact in ("Sharing new items depth", "age (of the person)", "Ratings 1 to 4", 'nested in "depth"'):
+        assert fact in shown
+    plain, by_item = run("counts", *data), run("counts", *data, "--items")
+    assert plain.stdout.splitlines()[:2] == [
+        "participant,status,depth,age,rating,n",
+        "a,old,shallow,20.0,1,0",
+    ]
+    assert "keep them with --items" in plain.stderr
+    assert by_item.stdout.splitlines()[1] == "a,old,shallow,old-shallow,20.0,4,3,1"
+
+
+def test_a_tree(tmp_path):
+    (tmp_path / "model.eqn").write_text("t yes p\nt no (1-p)\n")
+    (tmp_path / "data.csv").write_text("participant,response\na,yes\na,no\na,yes\n")
+    data = [tmp_path / "data.csv", "--model", tmp_path / "model.eqn"]
+    assert "yes 2, no 1" in run("check", *data).stdout
+    assert run("counts", *data).stdout == "participant,yes,no\na,2,1\n"
+    assert "no ratings" in run("counts", *data, "--ratings").stderr

@@ -11,6 +11,8 @@ from numpy.testing import assert_allclose
 from scipy.special import ndtri
 
 from oldnew.data.description import read_toml
+from oldnew.data.design import Slope
+from oldnew.data.items import nested_in
 from oldnew.data.read import read
 from oldnew.data.tally import recount
 from oldnew.errors import InputError
@@ -22,7 +24,8 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 def example(shared_data):
     def load(name, **changes):
         description = read_toml(EXAMPLES / f"{name}.toml") | changes
-        return read(shared_data / name.split("-")[0], description=description)
+        equations = next(EXAMPLES.glob(f"{name}.eqn"), None)
+        return read(shared_data / name.split("-")[0], description=description, equations=equations)
 
     return load
 
@@ -74,7 +77,7 @@ def test_haaf_is_not_merged_on_its_id(example):
 )
 def test_liu(example, name, expected):
     counts = example(name).counts
-    assert counts.design.shared_new
+    assert counts.design.n_pools == 1
     assert counts.n_trials.tolist() == [[36, 36, 36, 108]] * 67
     assert_allclose(rates(counts).mean(axis=0), expected, atol=5e-5)
 
@@ -140,3 +143,53 @@ def test_hennings_skin_conductance(shared_data, tmp_path, monkeypatch):
     assert scr.count() == 48
     assert scr.mean() == pytest.approx(0.380 - 0.166, abs=0.002)
     assert (scr == 0).sum() >= 3
+
+
+def test_koen(example):
+    totals = example("koen2013").ratings.answers.sum(axis=0).tolist()
+    assert totals == [[363, 600, 678, 547, 774, 4238], [1439, 1678, 1437, 684, 667, 1295]]
+
+
+def test_pratte(example):
+    ratings = example("pratte2010", slopes="lag").ratings
+    totals = ratings.answers.sum(axis=0).tolist()
+    assert totals == [[1823, 3470, 2724, 2752, 4001, 8471], [6282, 6973, 4096, 2513, 2100, 1290]]
+    assert (len(ratings), ratings.rows["item"].nunique(), nested_in(ratings)) == (97, 480, ())
+    assert ratings.design.slopes == (Slope("lag", "shared"),)
+
+
+def test_quent(example):
+    experiment = example("quent2022")
+    pooled = [
+        rates(experiment.counts)[experiment.counts.group == group].mean(axis=0)
+        for group in ("novel", "control")
+    ]
+    assert_allclose(pooled, [[0.4620, 0.6236, 0.3472], [0.4327, 0.6375, 0.3148]], atol=5e-5)
+    assert (experiment.rated, experiment.ratings.design.scales) == (False, (3,))
+
+
+def test_singmann(example, shared_data):
+    counts = example("singmann2013").counts
+    theirs = pd.read_csv(shared_data / "singmann2013/skk13.csv").query("type == 'new' and race == 'arabic'")
+    assert (
+        counts.answers[:, -1].sum(axis=0).tolist()
+        == theirs["resp"].value_counts()[["new", "unsure", "old"]].tolist()
+    )
+    assert nested_in(counts) == ("race",)
+
+
+def test_arnold(example, shared_data):
+    counts = example("arnold2013").counts
+    theirs = pd.read_csv(shared_data / "arnold2013/arnold2013.csv").sort_values("subject")
+    assert counts.answers.reshape(48, 9).tolist() == theirs.loc[:, "EE":"NN"].to_numpy().tolist()
+
+
+def test_kalbe_and_schwabe(shared_data):
+    description = EXAMPLES.parent / "analysis/oldnew/paper/kalbe-schwabe.toml"
+    experiment = read(shared_data / "kalbe-schwabe", description=description)
+    counts, ratings = experiment.counts, experiment.ratings
+    first = (counts.participants["study"] == "1").to_numpy()
+    assert counts.n_old[first].sum(axis=0).tolist() == [968, 877, 827, 988, 959, 895, 951, 975]
+    assert ratings.answers[first].sum(axis=(0, 1)).tolist() == [2892, 2524, 1746, 1216, 794, 1377, 1684, 3581]
+    assert (ratings.n_old[~first] == counts.n_old[~first]).all()
+    assert (ratings.design.scales, counts.rows["item"].nunique()) == ((4, 8), 4 * 360)

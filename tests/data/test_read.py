@@ -1,4 +1,7 @@
+import hashlib
 import io
+import re
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
@@ -8,7 +11,8 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from oldnew.data import limits
-from oldnew.data.read import preview, read
+from oldnew.data.preview import preview
+from oldnew.data.read import read
 from oldnew.data.write import count_table, write_csv
 from oldnew.errors import InputError
 
@@ -82,9 +86,10 @@ def test_new_items_with_labels_of_their_own_are_pooled_only_if_there_is_one(tria
     new = trials["status"] == "new"
     with pytest.raises(InputError, match="new items have the codes"):
         read(trials.assign(condition=trials["condition"].mask(new, "new " + trials["condition"])), **ORDER)
-    assert read(
-        trials.assign(condition=trials["condition"].mask(new, "foil")), **ORDER
-    ).counts.design.shared_new
+    assert (
+        read(trials.assign(condition=trials["condition"].mask(new, "foil")), **ORDER).counts.design.n_pools
+        == 1
+    )
 
 
 def test_new_items_with_unlisted_codes_are_not_pooled(trials):
@@ -92,9 +97,10 @@ def test_new_items_with_unlisted_codes_are_not_pooled(trials):
     description = {"values": {"condition": {name: [f"{name}_old"] for name in ORDER["conditions"]}}}
     with pytest.raises(InputError, match="new items have the codes"):
         read(coded, description=description, **ORDER)
-    assert read(
-        coded, description=description | {"new_shared_by": "conditions"}, **ORDER
-    ).counts.design.shared_new
+    assert (
+        read(coded, description=description | {"new_shared_by": "conditions"}, **ORDER).counts.design.n_pools
+        == 1
+    )
 
 
 def test_workbook(counts, tmp_path):
@@ -137,7 +143,7 @@ def test_names_recur_between_studies(counts):
 def test_no_order_is_guessed(counts, unstated):
     counts["group"] = np.where(counts["participant"] == "P2", "drug", "placebo")
     order = {**ORDER, "groups": ["placebo", "drug"]}
-    assert read(counts, **order).counts.groups == ("placebo", "drug")
+    assert read(counts, **order).counts.design.groups == ("placebo", "drug")
     del order[unstated]
     with pytest.raises(InputError, match=f"--{unstated}"):
         read(counts, **order)
@@ -153,7 +159,7 @@ def test_the_given_order_overrides_the_description(counts):
 def test_new_items_without_a_condition_are_shared(trials, placeholder):
     trials.loc[trials["status"] == "new", "condition"] = placeholder
     counts = read(trials, **ORDER).counts
-    assert counts.design.shared_new
+    assert counts.design.n_pools == 1
     assert (counts.n_old[:, -1].tolist(), counts.n_trials[0, -1]) == ([3, 3, 6], 20)
 
 
@@ -267,9 +273,15 @@ def test_damaged_files(tmp_path, content, message):
 @pytest.mark.parametrize("what", limits.LIMITS)
 def test_limits(counts, tmp_path, monkeypatch, what):
     counts.to_csv(tmp_path / "data.csv")
+    (tmp_path / "model.eqn").write_text("t a p\nt b (1-p)\n")
+    options = {
+        "ratings on a scale": {"description": {"cells": [{"status": "old", "n": ["n_old", "n_trials"]}]}},
+        "bytes of equations": {"equations": tmp_path / "model.eqn"},
+        "branches": {"equations": tmp_path / "model.eqn"},
+    }
     monkeypatch.setitem(limits.LIMITS, what, 0)
     with pytest.raises(InputError, match=f"{what} is over the limit"):
-        read(tmp_path, **ORDER)
+        read(tmp_path, **ORDER, **options.get(what, {}))
 
 
 def test_formulas_are_written_as_text():
@@ -299,3 +311,45 @@ def test_the_count_table_reads_back(names, phases, seed, tmp_path_factory):
 
 def test_a_misspelt_column_is_pointed_out(trials):
     assert '"Phases" is ignored' in notes(trials.rename(columns={"phase": "Phases"}), phases=None)
+
+
+def test_a_formula_without_a_value_is_refused_only_where_it_is_used(trials, tmp_path):
+    path = tmp_path / "data.xlsx"
+    trials.assign(rt="=1+1").to_excel(path, index=False)
+    assert read(path, **ORDER).counts.n_old.tolist() == list(N_OLD.values())
+    trials.loc[3, "response"] = '=IF(F5>0,"old","new")'
+    trials.to_excel(path, index=False)
+    with pytest.raises(InputError, match=r'data.xlsx, line 5, column "response": cell E5 holds a formula'):
+        read(path, **ORDER)
+
+
+def test_a_formula_with_a_stored_value_is_that_value(trials, tmp_path):
+    trials.loc[[0, 1], "response"] = ['="old"', '=""']
+    trials.to_excel(tmp_path / "bare.xlsx", index=False)
+    with ZipFile(tmp_path / "bare.xlsx") as bare, ZipFile(tmp_path / "saved.xlsx", "w") as saved:
+        for name in bare.namelist():
+            stored = rb' t="str"><f>"\1"</f><v>\1</v>'
+            saved.writestr(name, re.sub(rb'><f>"(\w*)"</f><v ?(/>|></v>)', stored, bare.read(name)))
+    counts = read(tmp_path / "saved.xlsx", **ORDER).counts
+    assert (counts.n_old[0, 0], counts.n_trials[0, 0]) == (4, 9)
+
+
+def test_study_and_group_can_be_confounded(counts):
+    both = pd.concat([counts.assign(study=1, group="a"), counts.assign(study=2, group="b")])
+    assert "Study and group are confounded" in notes(both, groups=["a", "b"])
+    both.loc[both["participant"] == "P2", "group"] = "a"
+    assert notes(both, groups=["a", "b"]) == ""
+
+
+def test_the_files_and_their_digest(counts, tmp_path):
+    files = [tmp_path / name for name in ("data.csv", "people.csv", "data.toml")]
+    for file, text in zip(files, [counts.to_csv(), "participant,age\nP2,30\n", "format = 1"], strict=True):
+        file.write_text(text, "utf-8")
+    experiment = read(files[0], covariates=files[1], **ORDER)
+    assert experiment.files == tuple(files)
+    assert experiment.digest == hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    first, again, other = (
+        read(table, **ORDER) for table in (counts, counts.copy(), counts.assign(n_trials=11))
+    )
+    assert first.files == ()
+    assert first.digest == again.digest != other.digest

@@ -2,18 +2,21 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias, TypedDict, Unpack
 
 import pandas as pd
 
-from oldnew.data.counts import Counts
+from oldnew.data.count_tables import label_orders
+from oldnew.data.eqn import Equations, read_equations
 from oldnew.data.experiment import Experiment
-from oldnew.data.read import Preview, preview, read
+from oldnew.data.predictors import Factors
+from oldnew.data.preview import Preview, preview
+from oldnew.data.read import read
 from oldnew.data.sources import Source
-from oldnew.data.write import count_table
 from oldnew.errors import InputError
+
+__all__ = ["Data", "Reading", "as_experiment", "check", "counts", "label_orders"]
 
 log = logging.getLogger("oldnew")
 
@@ -28,19 +31,20 @@ class Reading(TypedDict, total=False):
     conditions: Sequence[str] | None
     groups: Sequence[str] | None
     covariates: Source | None
+    factors: Factors | None
+    factor: Factors | None
+    slopes: Iterable[str] | None
+    slope: Iterable[str] | None
+    equations: Equations | Path | str | None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Check(Preview):
-    """The `facts` of the design, the count `table`, and `notes` on what was dropped or looks wrong."""
+def check(data: Data, *, model: Path | str | None = None, **reading: Unpack[Reading]) -> Preview:
+    """What was read, and what looks wrong. It needs no order of any levels, and samples nothing.
 
-    def __repr__(self) -> str:
-        notes = [f"Note: {note}" for note in self.notes] or ["Nothing was left out, and nothing looks wrong."]
-        return "\n".join([*(f"{name}: {fact}" for name, fact in self.facts.items()), *notes])
-
-
-def check(data: Data, **reading: Unpack[Reading]) -> Check:
-    """What was read, and what looks wrong. It needs no order of phases or conditions, and samples nothing.
+    Parameters
+    ----------
+    model
+        An EQN file, if the answers are a tree's categories.
 
     Examples
     --------
@@ -48,16 +52,30 @@ def check(data: Data, **reading: Unpack[Reading]) -> Check:
     >>> check(pd.DataFrame(table)).facts["Answered trials"]
     '40'
     """
+    if model is not None:
+        reading["equations"] = model
     _refuse_options(data, reading)
-    if not isinstance(data, Experiment):
-        return Check(**vars(preview(data, **reading)))
-    orders = {f"{name}s": order for name, order in label_orders(data.counts).items()}
-    seen = preview(count_table(data.counts), description={"allow_below_chance": True, **orders})
-    return Check(seen.table, seen.facts, data.notes)
+    return Preview(data) if isinstance(data, Experiment) else preview(data, **reading)
 
 
-def counts(data: Data, **reading: Unpack[Reading]) -> pd.DataFrame:
+def counts(
+    data: Data,
+    *,
+    model: Path | str | None = None,
+    items: bool = False,
+    ratings: bool = False,
+    **reading: Unpack[Reading],
+) -> pd.DataFrame:
     """The count table: one row for each participant and cell. Every verb takes it as data.
+
+    Parameters
+    ----------
+    model
+        An EQN file, if the answers are a tree's categories.
+    items
+        Keep a row for each item.
+    ratings
+        Count the ratings of data that has old/new responses too.
 
     Examples
     --------
@@ -65,9 +83,10 @@ def counts(data: Data, **reading: Unpack[Reading]) -> pd.DataFrame:
     >>> counts(pd.DataFrame(trials))["n_old"].tolist()
     [2, 0]
     """
-    seen = check(data, **reading)
-    _log(seen.notes)
-    return seen.table
+    seen = check(data, model=model, **reading)
+    table = seen.count_table(items=items, ratings=ratings)
+    _log(seen.table_notes(items=items))
+    return table
 
 
 def as_experiment(data: Data, reading: Reading) -> Experiment:
@@ -78,18 +97,18 @@ def as_experiment(data: Data, reading: Reading) -> Experiment:
     return experiment
 
 
-def label_orders(counts: Counts) -> dict[str, tuple[str, ...]]:
-    """The phases, conditions and groups in order, under the names of the columns that hold them."""
-    orders = {"phase": counts.design.phases, "condition": counts.design.conditions, "group": counts.groups}
-    return {name: order for name, order in orders.items() if any(order)}
-
-
 def _refuse_options(data: Data, reading: Reading) -> None:
     if unknown := [name for name in reading if name not in Reading.__annotations__]:
         raise TypeError(f"Unexpected keyword argument {unknown[0]!r}.")
-    if isinstance(data, Experiment) and (
-        given := [name for name, value in reading.items() if value is not None]
-    ):
+    if not isinstance(data, Experiment):
+        return
+    given = [name for name, value in reading.items() if value is not None]
+    # A tree is a model as well as a way to read, so it may be given again for data that was read with it.
+    if (equations := reading.get("equations")) is not None:
+        trees = (equations if isinstance(equations, Equations) else read_equations(equations)).trees
+        if data.counts.design.kind == "categories" and trees == data.counts.design.trees:
+            given.remove("equations")
+    if given:
         raise InputError(f"This experiment is already read. Give {given[0]}= to oldnew.read instead.")
 
 

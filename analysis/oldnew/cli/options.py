@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from oldnew.data.read import Preview
+    from oldnew.data.preview import Preview
 
 
 @dataclass(frozen=True)
@@ -20,10 +20,10 @@ class Data:
     path: Path
     options: dict[str, Any]
 
-    def preview(self) -> "Preview":
-        from oldnew.data.read import preview
+    def preview(self, equations: Path | None) -> "Preview":
+        from oldnew.data.preview import preview
 
-        return preview(self.path, **self.options)
+        return preview(self.path, equations=equations, **self.options)
 
 
 def split_labels(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:
@@ -43,6 +43,16 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "help": "The conditions, the reference first.",
     },
     "groups": {"callback": split_labels, "metavar": "REF,OTHER", "help": "The groups, the reference first."},
+    "factor": {
+        "multiple": True,
+        "metavar": "NAME=REF,OTHER",
+        "help": "Another column as a factor, with its levels in order. May be repeated.",
+    },
+    "slope": {
+        "multiple": True,
+        "metavar": "NAME",
+        "help": "A numeric column, of the person or of the trial, with a linear effect. May be repeated.",
+    },
     "covariates": {"type": _FILE, "help": "A table of numbers with a row for each participant."},
 }
 
@@ -53,6 +63,7 @@ def data_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(command)
     def with_data(*args: Any, data: Path, **kwargs: Any) -> Any:
         options = {name: kwargs.pop(name) for name in _OPTIONS}
+        options["factors"], options["slopes"] = options.pop("factor") or None, options.pop("slope") or None
         return command(*args, data=Data(data, options), **kwargs)
 
     decorated: Callable[..., Any] = with_data

@@ -13,58 +13,75 @@ if TYPE_CHECKING:
     import pandas as pd
     from rich.table import Table
 
+_TOTALS = {
+    "n": "People",
+    "n_old": 'Said "old"',
+    "n_trials": "Trials",
+    "rate": "Mean rate",
+    "answer": "Answers",
+}
+_tree_option = click.option(
+    "--model",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="FILE.eqn",
+    help="A multinomial tree, if the answers are its categories.",
+)
+
 
 @click.command()
 @data_options
-def check(data: Data) -> None:
+@_tree_option
+def check(data: Data, model: Path | None) -> None:
     """Show what was read, and what looks wrong.
 
-    DATA is a CSV, TSV or xlsx file, a folder of them, or a study description. Nothing is sampled.
+    DATA is a table's file, a folder of them, or a study description. Nothing is sampled.
     """
-    seen = data.preview()
+    seen = data.preview(model)
     show_facts(seen.facts)
-    if "group" in seen.table:
+    groups = seen.cells().groupby(level=0, sort=False)
+    if any(groups.groups):
         show("")
-        for group, rows in seen.table.groupby("group", sort=False):
+    for group, cells in groups:
+        if group:
             show(f"Group {group}", style="bold")
-            show(_rates(rows))
-    else:
-        show(_rates(seen.table))
-    for note in seen.notes:
-        show(f"Note: {note}", soft_wrap=True)
-    if not seen.notes:
-        show("Nothing was left out, and nothing looks wrong.")
+        show(_totals(cells))
+    notes = [f"Note: {note}" for note in seen.notes]
+    for note in notes or ["Nothing was left out, and nothing looks wrong."]:
+        show(note, soft_wrap=True)
 
 
-def _rates(table: "pd.DataFrame") -> "Table":
+def _totals(cells: "pd.DataFrame") -> "Table":
     from rich import box
     from rich.table import Table
 
-    labels = [name for name in ("status", "phase", "condition") if name in table]
-    rates = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    labels, totals = cells.drop(columns=list(_TOTALS), errors="ignore"), cells.filter(list(_TOTALS))
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for name in labels:
-        rates.add_column(name.capitalize(), overflow="fold")
-    for name in ("People", 'Said "old"', "Trials", "Mean rate"):
-        rates.add_column(name, justify="right", overflow="fold")
-    for cell, rows in table.groupby(labels, sort=False):
-        rows = rows[rows["n_trials"] > 0]
-        rate = f"{(rows['n_old'] / rows['n_trials']).mean():.3f}" if len(rows) else ""
-        totals = (f"{total:,}" for total in (len(rows), rows["n_old"].sum(), rows["n_trials"].sum()))
-        rates.add_row(*cell, *totals, rate)
-    return rates
+        table.add_column(name[0].upper() + name[1:], overflow="fold")
+    for name in totals:
+        table.add_column(_TOTALS[name], justify="left" if name == "answer" else "right", overflow="fold")
+        spec = {"rate": "{:.3f}", "answer": "{}"}.get(name, "{:,}")
+        labels[name] = totals[name].map(spec.format, na_action="ignore").astype(object).fillna("")
+    for row in labels.to_numpy():
+        table.add_row(*row)
+    return table
 
 
 @click.command()
 @data_options
-def counts(data: Data) -> None:
+@_tree_option
+@click.option("--items/--no-items", help="Keep a row for each item. By default they are added up.")
+@click.option("--ratings", is_flag=True, help="Count the ratings of data that has old/new responses too.")
+def counts(data: Data, model: Path | None, items: bool, ratings: bool) -> None:
     """Print the count table as CSV.
 
     It has a row for each participant and cell, and every command reads it. Notes go to standard error.
     """
-    seen = data.preview()
-    for note in seen.notes:
+    seen = data.preview(model)
+    table = seen.count_table(items=items, ratings=ratings)
+    for note in seen.table_notes(items=items):
         click.echo(f"Note: {note}", err=True)
-    show_csv(seen.table)
+    show_csv(table)
 
 
 @click.command()

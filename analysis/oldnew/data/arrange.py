@@ -1,128 +1,150 @@
-"""From tidy rows to a design: the order of the labels, and who shares which new items."""
+"""From tidy rows to a design: each factor's levels and scope, and who shares which new items."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from math import prod
 
 import pandas as pd
 
 from oldnew.data.description import Description
-from oldnew.data.design import Design
-from oldnew.data.labels import code_key, each, is_blank, listing, natural, unify_codes
+from oldnew.data.design import Design, Factor, Scope, joined
+from oldnew.data.labels import each, is_blank, listing, natural, unify_codes
+from oldnew.data.levels import ordered_levels, plural, refuse_level, respell
 from oldnew.data.limits import check_limit
-from oldnew.data.repeats import counted_once
+from oldnew.data.predictors import BUILT_IN
 from oldnew.data.roles import Roles
 from oldnew.errors import InputError
 
-ORDERS = {"phase": "in time order", "condition": "the reference first", "group": "the reference first"}
-
-
-def order_labels(
-    roles: Roles, role: str, labels: pd.Series, stated: Sequence[str] | None, unordered: list[str]
-) -> tuple[str, ...]:
-    """The stated order, checked against the data. Without one, a fixed order and a line in `unordered`."""
-    labels = unify_codes(labels)
-    if (labels != "").any():
-        _refuse(roles, labels == "", role, f"names no {role}, though other rows do. Fill it in.")
-    found = sorted(labels.unique(), key=natural)
-    check_limit("cells in the design", len(found), roles.table.name, f"Check the column for {role}.")
-    if stated is None:
-        if len(found) > 1:
-            unordered.append(
-                f"The order of the {role}s ({listing(found)}) sets the sign of their effects. Give it, "
-                f"{ORDERS[role]}, with --{role}s, or as `{role}s` in the study description."
-            )
-        return tuple(found)
-    keys = [code_key(label) for label in stated]
-    if len(set(keys)) < len(keys) or not keys:
-        raise InputError(f"The {role}s are given as {listing(stated) or 'none'}. List each of them once.")
-    if found == [""] and keys != [""]:
-        raise InputError(
-            f"{role.capitalize()}s are given, but {roles.table.name} has no {role} labels. "
-            "Name their column under [columns] in the study description."
-        )
-    _refuse(
-        roles,
-        ~each(labels, code_key).isin(keys),
-        role,
-        f"is an unknown label: the {role}s given are {listing(stated)}; found are {listing(found)}. "
-        "Correct it, add it to the list, or leave its rows out with [drop] in the study description.",
-    )
-    if absent := [label for label in stated if code_key(label) not in map(code_key, found)]:
-        raise InputError(
-            f"{roles.table.name} has no {role} {listing(absent)}, only {listing(found)}. Correct the list."
-        )
-    return tuple(stated)
-
-
-def respell(labels: pd.Series, known: Sequence[str]) -> pd.Series:
-    """Labels as `known` spells them; empty where it lacks them."""
-    spelling = {code_key(label): label for label in known}
-    return each(labels, lambda label: spelling.get(code_key(label), ""))
+_SECOND_GROUP = (
+    "is a second group for this participant. Correct it; or, if names recur between groups, list both columns "
+    "for `participant` in the study description; or, if it varies within people, give --factor group=ref,other."
+)
 
 
 def arrange(
-    roles: Roles, rows: pd.DataFrame, description: Description, notes: list[str], unordered: list[str]
+    roles: Roles,
+    rows: pd.DataFrame,
+    design: Design,
+    description: Description,
+    notes: list[str],
+    unordered: list[str],
 ) -> tuple[Design, pd.DataFrame]:
-    """The design, and the rows with the labels of its cells."""
-    for status in ("old", "new"):
-        if not rows["n_trials"][rows["status"] == status].any():
-            raise InputError(
-                f"{roles.table.name}, column {listing(roles.required('status'))}: there are no {status} "
-                "items with an answer, so memory cannot be told from guessing. Add them, or check "
-                "[values.status] and [values.response] in the study description."
-            )
-    old = rows["status"] == "old"
-    phases, conditions = (
-        order_labels(roles, role, rows[role][old], stated, unordered)
-        for role, stated in (("phase", description.phases), ("condition", description.conditions))
-    )
-    condition = respell(rows["condition"], conditions)
-    shared = len(conditions) > 1 and (description.new_shared_by == "conditions" or not any(condition[~old]))
-    if len(conditions) > 1 and not shared:
-        problem = (
-            f"is none of the conditions ({listing(conditions)}), though other new items have one. Correct "
-            'it, or set new_shared_by = "conditions" in the study description.'
-        )
-        _refuse(roles, ~old & (condition == ""), "condition", problem)
-    elif shared and description.new_shared_by != "conditions":
-        _check_one_pool(roles, rows["condition"][~old], notes)
-    design = Design(phases, conditions, shared)
-    check_limit("cells in the design", design.n_cells, roles.table.name, "Merge phases or conditions.")
-
+    """The design with its factors, and the rows with their levels as those spell them."""
+    _refuse_untested(roles, rows, design)
+    new = (rows["status"] == "new") & (design.kind != "categories")
+    labelled = ~new & (rows["status"] != "")
+    factors = []
+    for name in description.factor_names:
+        plain_group = name == "group" and name not in description.factors
+        labels = rows[name][(labelled | new) if plain_group else labelled]
+        levels = ordered_levels(roles, name, labels, description, unordered)
+        level, own = respell(rows[name], levels), None
+        if any(levels) and (plain_group or (name in description.factors and name != "phase")):
+            known = level.mask((level == "") | (new & description.shares_new(name)))
+            own = _own_levels(roles, name, known, rows["participant"], required=plain_group)
+        scope: Scope = "within" if own is None else "between"
+        if own is None and new.any():
+            scope = _scope(roles, Factor(name, levels), rows[name][new], description, notes)
+        rows = rows.assign(**{name: level if own is None else own})
+        if any(levels):
+            factors.append(Factor(name, levels, scope))
+    design = replace(design, factors=tuple(factors))
+    n_cells = sum(_combinations(design.factors_of(tree.status)) for tree in design.trees)
+    for size in (n_cells, _combinations(design.between)):
+        check_limit("cells in the design", size, roles.table.name, "Merge levels, or leave out a factor.")
     category = unify_codes(each(rows["category"], lambda label: "" if is_blank(label) else label))
-    rows = rows.assign(phase=respell(rows["phase"], phases), condition=condition, category=category)
-    if "response" not in rows:
-        rows = counted_once(roles, rows, design, description)
+    return design, rows.assign(category=category)
+
+
+def pooled(
+    roles: Roles, rows: pd.DataFrame, design: Design, description: Description, notes: list[str]
+) -> pd.DataFrame:
+    """The rows with the levels of their cells: new items have none of a factor that shares them."""
+    if design.kind == "categories":
+        return rows
     new = rows["status"] == "new"
     if rows["phase"][new].nunique() > 1 and description.new_shared_by is None:
         notes.append(
             "New items have phases in the data. They are pooled, as all phases share their new items."
         )
-    rows.loc[new, "phase"] = ""
-    if len(design.pools) == 1:
-        rows.loc[new, "condition"] = design.pools[0]
-    if lacking := set(design.pools) - set(rows["condition"][new & (rows["n_trials"] > 0)]):
-        raise InputError(
-            f"{roles.table.name}, column {listing(roles.required('condition'))}: there are no new items in "
-            f'{listing(sorted(lacking))}. If all conditions share one pool, set new_shared_by = "conditions" '
-            "in the study description, or leave the condition of new items empty."
+    for factor in design.within:
+        if factor.scope == "shared" or len(factor.levels) == 1:
+            level = "" if factor.scope == "shared" else factor.levels[0]
+            rows = rows.assign(**{factor.name: rows[factor.name].mask(new, level)})
+    if names := [factor.name for factor in design.scoped("within")]:
+        old_pools, new_pools = (
+            set(map(tuple, rows.loc[kind & (rows["n"] > 0), names].drop_duplicates().to_numpy()))
+            for kind in (~new, new)
         )
-    return design, rows
+        if lacking := sorted(map(joined, old_pools - new_pools)):
+            raise InputError(
+                f"{roles.table.name}, column {listing(c for name in names for c in roles.required(name))}: there "
+                f"are no new items in {listing(lacking)}. If all {plural(names[-1])} share one pool, "
+                f"{_share(names[-1])} in the study description, or leave the {names[-1]} of new items empty."
+            )
+    return rows
 
 
-def _check_one_pool(roles: Roles, labels: pd.Series, notes: list[str]) -> None:
-    """New items whose `labels` are no conditions may still have a code for each condition's own pool."""
-    codes = sorted((code for code in unify_codes(labels).unique() if not is_blank(code)), key=natural)
+def _refuse_untested(roles: Roles, rows: pd.DataFrame, design: Design) -> None:
+    tested = set(rows["status"][rows["n"] > 0].unique())
+    for tree in design.trees:
+        if tree.status not in tested and design.kind == "categories":
+            raise InputError(
+                f'{roles.table.name} has no answer in tree "{tree.status}". Add its trials, or take the tree '
+                "out of the model."
+            )
+        if tree.status not in tested:
+            raise InputError(
+                f"{roles.table.name}, column {listing(roles.required('status'))}: there are no {tree.status} "
+                "items with an answer, so memory cannot be told from guessing. Add them, or check "
+                "[values.status] and [values.response] in the study description."
+            )
+
+
+def _own_levels(
+    roles: Roles, name: str, known: pd.Series, person: pd.Series, *, required: bool
+) -> pd.Series | None:
+    """Each row's participant's level, if everyone has just one."""
+    own = known.groupby(person).transform("first")
+    if (second := known.notna() & (known != own)).any():
+        roles.refuse(second & required, name, _SECOND_GROUP)
+        return None
+    refuse_level(roles, own.isna(), name, f"gives this participant no {name}. Fill it in.")
+    return own
+
+
+def _scope(
+    roles: Roles, factor: Factor, of_new: pd.Series, description: Description, notes: list[str]
+) -> Scope:
+    """Whether a factor's levels have their own new items, going by the labels `of_new` items."""
+    name, has_level = factor.name, respell(of_new, factor.levels) != ""
+    if name == "phase" or (len(factor.levels) > 1 and description.shares_new(name)):
+        return "shared"
+    if len(factor.levels) == 1:
+        return "within"
+    if has_level.any():
+        problem = (
+            f"is none of the {plural(name)} ({listing(factor.levels)}), though other new items have one. "
+            f"Correct it, or {_share(name)} in the study description."
+        )
+        refuse_level(roles, ~has_level, name, problem)
+        return "within"
+    # Labels that are no levels may still be a code for each level's own pool.
+    codes = sorted((code for code in unify_codes(of_new).unique() if not is_blank(code)), key=natural)
     if len(codes) > 1:
         raise InputError(
-            f"{roles.table.name}, column {listing(roles.required('condition'))}: new items have the codes "
-            f"{listing(codes)}. Say under [{roles.heading}.condition] in the study description which condition "
-            'each belongs to, or set new_shared_by = "conditions" if all conditions share them.'
+            f"{roles.table.name}, column {listing(roles.required(name))}: new items have the codes "
+            f"{listing(codes)}. Say under [{roles.heading}.{name}] in the study description which {name} "
+            f"each belongs to, or {_share(name)} if all {plural(name)} share them."
         )
     if codes:
-        notes.append(f"New items have {listing(codes)} as their condition, and are read as one pool.")
+        notes.append(f"New items have {listing(codes)} as their {name}, and are read as one pool.")
+    return "shared"
 
 
-def _refuse(roles: Roles, bad: pd.Series, role: str, problem: str) -> None:
-    if bad.any() and not roles.source(role):
-        raise InputError(f"The {role} of one of the description's [[cells]] {problem}")
-    roles.refuse(bad, role, problem)
+def _share(name: str) -> str:
+    return f'set new_shared_by = "{BUILT_IN.get(name, name)}"'
+
+
+def _combinations(factors: Sequence[Factor]) -> int:
+    return prod(len(factor.levels) for factor in factors)

@@ -1,66 +1,56 @@
 """The study description: a TOML file that maps a lab's columns and values to ours."""
 
-import difflib
+# Pydantic copies mutable defaults.
+# ruff: noqa: RUF012
+
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PositiveInt, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    ValidationInfo,
+    model_validator,
+)
 
-from oldnew.data.labels import as_text, tidy
+from oldnew.data.labels import column_key, listing
+from oldnew.data.predictors import BUILT_IN, Predictors
+from oldnew.data.sections import Codes, Labels, Section, Text, Texts
 from oldnew.data.sheets import decode
 from oldnew.errors import InputError
 
 FORMAT = 1
 
 
-def _text(value: Any) -> Any:
-    return tidy(as_text(value)) if isinstance(value, str | int | float) else value
+def _one_of(*labels: str, unless_trees: bool = False) -> AfterValidator:
+    def check(label: str, info: ValidationInfo) -> str:
+        if label not in labels and not (unless_trees and (info.context or {}).get("trees")):
+            hint = ". Other labels are those of a tree, and need --model FILE.eqn" * unless_trees
+            raise ValueError(f"Input should be {' or '.join(map(repr, labels))}{hint}")
+        return label
+
+    return AfterValidator(check)
 
 
-def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
+def _numbered(steps: Any) -> Any:
+    return dict(enumerate(steps, 1)) if isinstance(steps, list | tuple) else steps
 
 
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _refuse_unknown_keys(cls, given: Any) -> Any:
-        for key in given if isinstance(given, Mapping) else ():
-            if key not in cls.model_fields:
-                close = difflib.get_close_matches(str(key).lower(), cls.model_fields, n=1)
-                hint = f'Did you mean "{close[0]}"? ' if close else ""
-                if cls is not Description and key in Description.model_fields:
-                    hint = "Move it above the first [heading]. "
-                raise ValueError(
-                    f'unknown key "{key}". {hint}The keys here are {", ".join(cls.model_fields)}'
-                )
-        return given
+def _whole_scale(labels: Labels) -> Labels:
+    steps = labels.keys() - {"missed"}
+    if steps != {str(step) for step in range(1, len(steps) + 1)} or len(steps) == 1:
+        raise ValueError('the labels are 1, 2 and so on, with none left out, and "missed"')
+    return labels
 
 
-class Range(Section):
-    """The numbers on one side of a cut, or between two."""
-
-    min: float = float("-inf")
-    max: float = float("inf")
-    above: float = float("-inf")
-    below: float = float("inf")
-
-    def holds(self, number: float) -> bool:
-        return self.min <= number <= self.max and self.above < number < self.below
-
-
-def _code(value: Any) -> Any:
-    return Range.model_validate(value) if isinstance(value, Mapping) else _text(value)
-
-
-Text = Annotated[str, BeforeValidator(_text)]
-Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_list)]
-Codes = Annotated[tuple[Annotated[str | Range, BeforeValidator(_code)], ...], BeforeValidator(_as_list)]
-Labels = dict[Text, Codes]
+Status = Annotated[Text, _one_of("old", "new", unless_trees=True)]
+Response = Annotated[Text, _one_of("old", "new", "missed", unless_trees=True)]
+Scale = Annotated[Labels, BeforeValidator(_numbered), AfterValidator(_whole_scale)]
 
 
 class Identity(Section):
@@ -71,38 +61,63 @@ class Identity(Section):
 
 
 class Columns(Identity):
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Texts] = Field(init=False)
+
     group: Texts | None = None
     status: Texts | None = None
     response: Texts | None = None
+    rating: Texts | None = None
+    confidence: Texts | None = None
     phase: Texts | None = None
     condition: Texts | None = None
     category: Texts | None = None
     item: Texts | None = None
+    n: Texts | None = None
     n_old: Texts | None = None
     n_trials: Texts | None = None
+    n_ratings: Texts | None = None
 
 
 class Values(Section):
     """For each role, the codes in the file that stand for each of its labels."""
 
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Labels] = Field(init=False)
+
     study: Labels = {}
     group: Labels = {}
-    status: dict[Literal["old", "new"], Codes] = {}
-    response: dict[Literal["old", "new", "missed"], Codes] = {}
+    status: dict[Status, Codes] = {}
+    response: dict[Response, Codes] = {}
+    rating: Scale = {}
+    confidence: Scale = {}
     phase: Labels = {}
     condition: Labels = {}
     category: Labels = {}
 
 
 class Cell(Section):
-    """One kind of item in a table that has several on a row. Listed columns are added up."""
+    """One kind of item in a table that has several on a row.
 
-    status: Literal["old", "new"]
+    The columns of `n_old` and of `n_trials` are added up. `n` has a column for each answer, in order.
+    """
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Text] = Field(init=False)
+
+    status: Status
     phase: Text | None = None
     condition: Text | None = None
     category: Text | None = None
-    n_old: Texts
-    n_trials: PositiveInt | Texts
+    n_old: Texts = ()
+    n_trials: PositiveInt | Texts = ()
+    n: Texts = ()
+
+    @model_validator(mode="after")
+    def _has_counts(self) -> Self:
+        if not (bool(self.n_old) == bool(self.n_trials) != bool(self.n)) or len(self.n) == 1:
+            raise ValueError("give either n_old and n_trials, or n with a column for each answer")
+        return self
 
 
 class Files(Section):
@@ -119,6 +134,8 @@ class Files(Section):
 class Coding(Section):
     columns: Columns = Columns()
     values: Values = Values()
+    cells: tuple[Cell, ...] = ()
+    n_ratings: Annotated[int, Field(ge=2)] | None = None
 
 
 class ExpectancyColumns(Identity):
@@ -130,8 +147,8 @@ class ExpectancyColumns(Identity):
 
 class ExpectancyValues(Section):
     condition: Labels = {}
-    outcome: dict[Literal["yes", "no"], Codes] = {}
-    expected: dict[Literal["yes", "no", "missed"], Codes] = {}
+    outcome: dict[Annotated[str, _one_of("yes", "no")], Codes] = {}
+    expected: dict[Annotated[str, _one_of("yes", "no", "missed")], Codes] = {}
 
 
 class Expectancy(Files):
@@ -144,34 +161,48 @@ class Covariates(Files):
     use: Texts = ()
 
 
-class Description(Files, Coding):
+class Description(Files, Coding, Predictors):
     """How to read one lab's files. The keys are those of the TOML file."""
 
     format: PositiveInt = FORMAT
-    phases: Texts | None = None
-    conditions: Texts | None = None
-    groups: Texts | None = None
-    new_shared_by: Literal["phases", "conditions"] | None = None
+    new_shared_by: Texts | None = None
     allow_below_chance: bool = False
     exclude: Texts = ()
-    cells: tuple[Cell, ...] = ()
     study: dict[str, Coding] = {}
     expectancy: Expectancy | None = None
     covariates: Covariates | None = None
 
     @classmethod
-    def parse(cls, given: Mapping[str, Any], name: str = "The description") -> Self:
+    def parse(
+        cls,
+        given: Mapping[str, Any],
+        name: str = "The description",
+        options: Predictors | None = None,
+        *,
+        trees: bool = False,
+    ) -> Self:
+        """The description with the `options` laid over it. With `trees`, statuses and answers are any labels."""
         if isinstance(version := given.get("format"), int) and version > FORMAT:
             raise InputError(
                 f"{name} has format {version}; this release reads up to {FORMAT}. Update oldnew."
             )
-        try:
-            return cls.model_validate(given)
-        except ValidationError as error:
-            first = error.errors()[0]
-            place = ".".join(str(part) for part in first["loc"] if "[" not in str(part))
-            problem = first["msg"].removeprefix("Value error, ")
-            raise InputError(f"{name}{', at ' + place if place else ''}: {problem}.") from None
+        own = Predictors.checked({key: given[key] for key in Predictors.model_fields if key in given}, name)
+        stated = own.under(options or Predictors())
+        declared = [*stated.factors, *stated.slopes]
+        description = cls.checked(
+            {**given, **dict(stated)}, name, declared=declared, top_level=cls.model_fields, trees=trees
+        )
+        known = ["phases", "conditions", *declared]
+        for sharer in description.new_shared_by or ():
+            if column_key(sharer) not in ("phase", "condition", *map(column_key, known)):
+                raise InputError(f'{name}, at new_shared_by: "{sharer}" is none of {listing(known)}.')
+        return description
+
+    def shares_new(self, name: str) -> bool:
+        """Whether all levels or values of a predictor are said to share their new items."""
+        return any(
+            column_key(key) in (column_key(name), BUILT_IN.get(name)) for key in self.new_shared_by or ()
+        )
 
 
 def read_toml(path: Path) -> dict[str, Any]:

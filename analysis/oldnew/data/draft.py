@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from oldnew.data.arrange import ORDERS
 from oldnew.data.description import FORMAT, Files
 from oldnew.data.folders import find_files, read_files
 from oldnew.data.labels import column_key, is_blank, label_key, natural
+from oldnew.data.levels import what_order
+from oldnew.data.predictors import BUILT_IN
 from oldnew.data.sheets import read_sheet
 from oldnew.data.table import FILE, Table
 from oldnew.errors import InputError
@@ -52,9 +53,9 @@ def draft(data: Path) -> str:
         lines.append(f"files = {_toml(pattern)}")
         lines += _files_per_participant(table, columns)
     old_items = _old_items(table, columns)
-    for role, order in ORDERS.items():
+    for role in BUILT_IN:
         if role in columns and len(labels := _values(old_items, columns[role])) > 1:
-            lines.append(f"# {role}s = {_toml(labels)}  # Needed: {order}.")
+            lines.append(f"# {role}s = {_toml(labels)}  # Needed: {what_order(role)}.")
     lines += ["", "[columns]", *_columns(table, columns)]
     for role in ("status", "response"):
         if role in columns:

@@ -1,14 +1,14 @@
 """Expectancy trials and covariates, matched to the participants of the memory test."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import pandas as pd
 
-from oldnew.data.arrange import respell
-from oldnew.data.counts import Counts
 from oldnew.data.description import Covariates, Description, Expectancy
 from oldnew.data.labels import code_key, column_key, each, label_key, listing, natural, number, several
+from oldnew.data.levels import respell
 from oldnew.data.roles import Roles, check_files, filter_rows
 from oldnew.data.table import FILE, Table
 from oldnew.errors import InputError
@@ -20,9 +20,17 @@ _YES_NO = {"yes": ("1", "yes", "true"), "no": ("0", "no", "false")}
 class Roster:
     """Who took the memory test, who was left out of it, and how its description names them."""
 
-    counts: Counts
+    participants: pd.DataFrame
     dropped: set[str]
     description: Description
+
+    @classmethod
+    def of(
+        cls, known: pd.DataFrame, rows: pd.DataFrame, everyone: set[str], description: Description
+    ) -> Self:
+        """Those of the `known` participants who have `rows`."""
+        participants = known[known.index.isin(rows["participant"].unique())]
+        return cls(participants, everyone - set(participants.index), description)
 
     def roles(self, table: Table, spec: Expectancy | Covariates) -> Roles:
         """Unless `spec` says otherwise, people are named in the same columns as in the test."""
@@ -35,7 +43,9 @@ class Roster:
         return Roles(table, columns, {"study": {label: (label, *codes[label]) for label in codes}})
 
 
-def read_expectancy(table: Table, spec: Expectancy, roster: Roster, notes: list[str]) -> pd.DataFrame:
+def read_expectancy(
+    table: Table, spec: Expectancy, roster: Roster, conditions: Sequence[str], notes: list[str]
+) -> pd.DataFrame:
     """Learning trials in time order: by the column for `trial`, or else as the files have them."""
     roles = filter_rows(roster.roles(table, spec), spec, notes)
     participant = _match(roles, roster, "expectancy trials", notes)
@@ -43,7 +53,6 @@ def read_expectancy(table: Table, spec: Expectancy, roster: Roster, notes: list[
     participant = participant[participant != ""]
     check_files(roles, participant, spec.files_per_participant)
 
-    conditions = roster.counts.design.conditions
     if len(conditions) > 1:
         roles.table.text(roles.required("condition"))
     condition = respell(roles.labels("condition"), conditions)
@@ -57,7 +66,7 @@ def read_expectancy(table: Table, spec: Expectancy, roster: Roster, notes: list[
             "condition": condition,
             "outcome": roles.choices("outcome", _YES_NO).map(as_number).astype("int64"),
             "expected": roles.choices("expected", {**_YES_NO, "missed": ("missed",)}).map(as_number),
-            "position": roster.counts.participants.index.get_indexer(participant),
+            "position": roster.participants.index.get_indexer(participant),
         }
     ).sort_values(["position", "trial"], ignore_index=True)
     if (missed := trials["expected"].isna()).any():
@@ -104,13 +113,13 @@ def read_covariates(table: Table, spec: Covariates, roster: Roster, notes: list[
         columns[name] = by_participant.first()
         if n_missing := columns[name].isna().sum():
             notes.append(f'Covariate "{name}" is blank for {several(n_missing, "participant")}.')
-    return pd.DataFrame(columns).reindex(roster.counts.participants.index)
+    return pd.DataFrame(columns).reindex(roster.participants.index)
 
 
 def _match(roles: Roles, roster: Roster, what: str, notes: list[str]) -> pd.Series:
-    """Each row's label in `counts`, or an empty one. Without a study, names alone must be unique."""
-    people, known = roles.identities(), roster.counts.participants
-    use_study = bool((people["study"] != "").any() and any(roster.counts.studies))
+    """Each row's label in the test, or an empty one. Without a study, names alone must be unique."""
+    people, known = roles.identities(), roster.participants
+    use_study = bool((people["study"] != "").any() and any(known["study"]))
 
     def keys(table: pd.DataFrame) -> pd.Series:
         name = each(table["name"], label_key)

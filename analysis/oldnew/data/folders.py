@@ -126,7 +126,7 @@ def read_files(data: Path, spec: Files, wanted: Set[str]) -> Table:
         spelling |= {column_key(name): name for name in [*header, *fields] if name}
         doubled |= doubled_keys(keys)
     name = str(next(iter(files)) if len(files) == 1 else data)
-    return Table(pd.concat(frames, ignore_index=True), spelling, name, doubled, damaged)
+    return Table(pd.concat(frames, ignore_index=True), spelling, name, doubled, damaged, tuple(files))
 
 
 def _damage(sheets: dict[Path, Sheet], n_rows: int) -> Iterator[tuple[str, str]]:

@@ -14,7 +14,7 @@ BLANKS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", ".",
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
-_DASHES = str.maketrans("−–—‐‑", "-----")
+DASHES = str.maketrans("−–—‐‑", "-----")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?")
 
 
@@ -37,7 +37,7 @@ def tidy(text: str) -> str:
 
 def label_key(text: str) -> str:
     """What two spellings of one label have in common. 007, 7 and 7.0 stay apart."""
-    return unicodedata.normalize("NFKC", tidy(text)).casefold().translate(_DASHES)
+    return unicodedata.normalize("NFKC", tidy(text)).casefold().translate(DASHES)
 
 
 def column_key(text: str) -> str:
@@ -55,6 +55,11 @@ def code_key(text: str) -> str:
     """What two spellings of one code have in common: as `label_key`, but 1, 01, 1.0 and 1,0 agree."""
     words = label_key(text).split()
     return " ".join(f"{number(word):.0f}" if _is_whole(word) else word for word in words)
+
+
+def answer_key(text: str) -> str:
+    """As `code_key`, for the names in an EQN file, which have an underscore in place of a space."""
+    return code_key(text.replace("_", " "))
 
 
 def _is_whole(text: str) -> bool:

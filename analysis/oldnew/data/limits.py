@@ -10,6 +10,9 @@ LIMITS = {
     "participants": 50_000,
     "cells in the design": 100,
     "trials in a cell": 1_000_000,
+    "ratings on a scale": 20,
+    "bytes of equations": 1_000_000,
+    "branches": 2_000,
 }
 
 

@@ -1,37 +1,36 @@
 """A lab's files, or a DataFrame, as an `Experiment`."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from oldnew.data import checks
-from oldnew.data.arrange import arrange, order_labels, respell
+from oldnew.data.arrange import arrange, pooled
+from oldnew.data.counts import SCALE, Counts
+from oldnew.data.cut import cut_in_words
 from oldnew.data.description import Covariates, Description
+from oldnew.data.design import Design
+from oldnew.data.eqn import Equations
 from oldnew.data.experiment import Experiment
 from oldnew.data.extras import Roster, read_covariates, read_expectancy
 from oldnew.data.labels import listing, several
 from oldnew.data.limits import check_limit
+from oldnew.data.predictors import Factors
+from oldnew.data.rated import rating_counts, with_scales
+from oldnew.data.ratings import BY_RATING
+from oldnew.data.repeats import counted_once
 from oldnew.data.roles import Roles, check_files, excluded, filter_rows
+from oldnew.data.slopes import with_slopes
 from oldnew.data.sources import Source, Sources, locate
+from oldnew.data.studies import by_study, roles_of_test
 from oldnew.data.tally import make_participants, tally
 from oldnew.data.tidying import tidy_rows
-from oldnew.data.write import count_table
 from oldnew.errors import InputError
 
-_TRIAL_COLUMNS = [
-    "participant",
-    "study",
-    "status",
-    "phase",
-    "condition",
-    "category",
-    "item",
-    "response",
-    "answer",
-]
+_TRIAL_COLUMNS = "participant study status phase condition category item response answer rating"
 
 
 def read(
@@ -42,13 +41,18 @@ def read(
     conditions: Sequence[str] | None = None,
     groups: Sequence[str] | None = None,
     covariates: Source | None = None,
+    factors: Factors | None = None,
+    slopes: Iterable[str] | None = None,
+    equations: Equations | Path | str | None = None,
+    factor: Factors | None = None,
+    slope: Iterable[str] | None = None,
 ) -> Experiment:
     """Read trials or counts.
 
     Parameters
     ----------
     source
-        A CSV, TSV or xlsx file, a folder of them, a DataFrame, or a description that names its files.
+        A table's file, a folder of them, a DataFrame, or a description that names its files.
     description
         A TOML file, or its content. By default the one beside the data, if there is one.
     phases, conditions, groups
@@ -57,6 +61,13 @@ def read(
         A DataFrame's ordered categorical column states its own.
     covariates
         A table with a row for each participant, in place of the one that the description names.
+    factors, factor
+        Other columns as factors: ``{"depth": ["shallow", "deep"]}``, or one or several of
+        ``"depth=shallow,deep"``. They are added to the description's.
+    slopes, slope
+        One or several numeric columns, of the data or of the covariates, that have a linear effect.
+    equations
+        An EQN file, whose categories are the answers.
 
     Raises
     ------
@@ -69,51 +80,73 @@ def read(
     >>> read(pd.DataFrame(table)).counts.n_old
     array([[17,  4]])
     """
-    sources = locate(source, description, phases=phases, conditions=conditions, groups=groups)
-    experiment, unordered = _read(sources, covariates)
+    orders = {"phases": phases, "conditions": conditions, "groups": groups}
+    sources = locate(
+        source, description, equations, factors=factors, slopes=slopes, factor=factor, slope=slope, **orders
+    )
+    experiment, unordered = read_sources(sources, covariates)
     if unordered:
         raise InputError("\n".join(unordered))
     return experiment
 
 
-@dataclass(frozen=True, eq=False)
-class Preview:
-    """What was read, to look at. It holds no `Counts` to fit, as nobody may have chosen its order."""
-
-    table: pd.DataFrame
-    facts: dict[str, str]
-    notes: tuple[str, ...]
-
-
-def preview(source: Source, *, covariates: Source | None = None, **options: Any) -> Preview:
-    """As `read`, but labels in no stated order are put in natural order, with a note."""
-    sources = locate(source, **options)
-    experiment, unordered = _read(sources, covariates)
-    counts, design = experiment.counts, experiment.counts.design
-    facts = {
-        "Description": str(sources.description_file or ""),
-        "Participants": f"{len(counts):,}",
-        "Answered trials": f"{counts.n_trials.sum():,}",
-        "Studies": ", ".join(counts.studies),
-        "Groups": ", ".join(counts.groups),
-        "Phases": ", ".join(design.phases),
-        "Conditions": ", ".join(design.conditions),
-        "New items": "one pool" if len(design.pools) == 1 else "a pool for each condition",
-        "Categories": ", ".join(filter(None, counts.categories[:20])),
-        "Expectancy trials": "" if experiment.expectancy is None else f"{len(experiment.expectancy):,}",
-        "Covariates": "" if experiment.covariates is None else ", ".join(experiment.covariates),
-    }
-    order_notes = [f"{line} Until then they are listed by name, and cannot be fitted." for line in unordered]
-    stated = {name: fact for name, fact in facts.items() if fact}
-    return Preview(count_table(counts), stated, (*experiment.notes, *order_notes))
-
-
-def _read(sources: Sources, covariates: Source | None) -> tuple[Experiment, list[str]]:
-    description = sources.description
+def read_sources(sources: Sources, covariates: Source | None) -> tuple[Experiment, list[str]]:
+    """The experiment, and a sentence for each factor whose levels are in no stated order."""
+    description, trees = sources.description, sources.trees
     notes: list[str] = []
     unordered: list[str] = []
-    roles = Roles(sources.test, dict(description.columns), dict(description.values))
-    roles = filter_rows(roles, description, notes)
+    roles, people, everyone = _chosen_rows(sources, notes)
+    parts = by_study(roles.table, description)
+    rows, single_trials = tidy_rows(parts, description, trees, notes)
+    rows = _of_those_who_answered(rows.join(people[["participant", "study"]]), people, notes)
+    trial_notes = list(checks.trial_notes(rows, sources.test, roles)) if single_trials else []
+    rated, no_ratings = bool((rows["response"] == BY_RATING).any()), "A tree's answers are no ratings."
+    if not trees and rows["n"].any():
+        rows, no_ratings = with_scales(roles, parts, rows, notes)
+
+    roster = Roster.of(make_participants(people[["study", "name"]]), rows, everyone, description)
+    covariate_notes: list[str] = []
+    table = _covariates(sources, covariates, roster, rows, covariate_notes)
+    slopes, rows = with_slopes(roles, rows, description, table, notes, trees=bool(trees))
+    rows = _of_those_who_answered(rows, rows, notes) if slopes else rows
+    design = Design(slopes=slopes, kind="categories", trees=trees) if trees else Design(slopes=slopes)
+    design, rows = arrange(roles, rows, design, description, notes, unordered)
+    if not single_trials:
+        rows = counted_once(roles, rows, design, description)
+    rows = pooled(roles, rows, design, description, notes)
+
+    roster = Roster.of(roster.participants, rows, everyone, description)
+    counts = tally(rows, design, _with_predictors(roster.participants, rows, design))
+    if not no_ratings and not (rows[SCALE][rows["n"] > 0] > 2).any():
+        no_ratings = "A scale of two ratings gives old/new answers, and no more."
+    ratings = None if no_ratings else rating_counts(rows, counts, notes)
+    if not trees and not description.allow_below_chance:
+        checks.refuse_reversed(counts, roles, "rating" if rated else "response")
+        if ratings and not rated:
+            checks.refuse_reversed(ratings, roles, "rating")
+    notes += [*trial_notes, *checks.design_notes(counts, rows)]
+
+    expectancy = None
+    if spec := description.expectancy:
+        expectancy = read_expectancy(sources.extra(spec), spec, roster, design.levels("condition"), notes)
+    experiment = Experiment(
+        counts,
+        trials=_trials(rows, counts) if single_trials else None,
+        expectancy=expectancy,
+        covariates=None if table is None else table.reindex(counts.participants.index),
+        notes=(*notes, *covariate_notes),
+        ratings=ratings,
+        no_ratings=no_ratings,
+        rated=rated and ratings is not None,
+        cut="" if trees else cut_in_words(rows, description),
+    )
+    return replace(experiment, files=sources.files(), digest=sources.digest()), unordered
+
+
+def _chosen_rows(sources: Sources, notes: list[str]) -> tuple[Roles, pd.DataFrame, set[str]]:
+    """The rows that count, whose each is, and the labels of all participants, excluded ones too."""
+    description = sources.description
+    roles = filter_rows(roles_of_test(sources.test, description), description, notes)
     people = roles.identities()
     everyone = set(people["participant"].unique())
     check_limit("participants", len(everyone), roles.table.name, "Check the column for participant.")
@@ -121,44 +154,41 @@ def _read(sources: Sources, covariates: Source | None) -> tuple[Experiment, list
     roles, people = roles.only(keep), people[keep]
     check_files(roles, people["participant"], description.files_per_participant)
     notes += [*checks.column_notes(roles), *checks.name_notes(people)]
+    return roles, people, everyone
 
-    rows = tidy_rows(roles, people["study"], description, notes).join(people[["participant", "study"]])
-    answered = set(rows["participant"][rows["n_trials"] > 0].unique())
+
+def _of_those_who_answered(rows: pd.DataFrame, people: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    answered = set(rows["participant"][rows["n"] > 0].unique())
     if answered and (silent := sorted(set(people["participant"].unique()) - answered)):
         notes.append(f"Left out {several(len(silent), 'participant')} with no answers: {listing(silent)}.")
-        rows = rows[rows["participant"].isin(answered)]
-    design, rows = arrange(roles, rows, description, notes, unordered)
-    people, groups = _with_groups(roles, people[people["participant"].isin(answered)], description, unordered)
-    counts = tally(rows, design, make_participants(people), groups)
-    if not description.allow_below_chance:
-        checks.refuse_reversed(counts, roles)
-
-    trials = None
-    if "response" in rows:
-        order = counts.participants.index.get_indexer(rows["participant"]).argsort(kind="stable")
-        trials = rows.iloc[order][_TRIAL_COLUMNS].reset_index(drop=True)
-        notes += checks.trial_notes(trials)
-    notes += [*checks.count_notes(counts), *checks.category_notes(counts, rows["category"])]
-
-    roster, expectancy, table = Roster(counts, everyone - answered, description), None, None
-    if learning := description.expectancy:
-        expectancy = read_expectancy(sources.extra(learning), learning, roster, notes)
-    if covariates is not None or description.covariates:
-        spec = description.covariates or Covariates()
-        table = read_covariates(sources.extra(spec, covariates), spec, roster, notes)
-    return Experiment(counts, trials, expectancy, table, tuple(notes)), unordered
+        return rows[rows["participant"].isin(answered)]
+    return rows
 
 
-def _with_groups(
-    roles: Roles, people: pd.DataFrame, description: Description, unordered: list[str]
-) -> tuple[pd.DataFrame, tuple[str, ...]]:
-    labels = roles.labels("group")[people.index]
-    groups = order_labels(roles, "group", labels, description.groups, unordered)
-    people = people.assign(group=respell(labels, groups))
-    roles.refuse(
-        people["group"] != people.groupby("participant")["group"].transform("first"),
-        "group",
-        "is a second group for this participant. Correct it; or, if names recur between groups, list both "
-        "columns for `participant` in the study description.",
-    )
-    return people, tuple(filter(None, groups))
+def _covariates(
+    sources: Sources, given: Source | None, roster: Roster, rows: pd.DataFrame, notes: list[str]
+) -> pd.DataFrame | None:
+    spec = sources.description.covariates
+    if given is None and spec is None:
+        return None
+    spec = spec or Covariates()
+    if spec.use:
+        slopes = [name for name in sources.description.slopes if name not in rows]
+        spec = spec.model_copy(update={"use": tuple(dict.fromkeys([*spec.use, *slopes]))})
+    return read_covariates(sources.extra(spec, given), spec, roster, notes)
+
+
+def _with_predictors(participants: pd.DataFrame, rows: pd.DataFrame, design: Design) -> pd.DataFrame:
+    types = {factor.name: str for factor in design.between}
+    slopes = [slope.name for slope in design.slopes if slope.scope == "between"]
+    own = rows.drop_duplicates("participant").set_index("participant")[[*types, *slopes]].astype(types)
+    return participants.assign(**own)
+
+
+def _trials(rows: pd.DataFrame, counts: Counts) -> pd.DataFrame:
+    predictors = [factor.name for factor in counts.design.factors] + [
+        slope.name for slope in counts.design.slopes
+    ]
+    order = counts.participants.index.get_indexer(rows["participant"]).argsort(kind="stable")
+    columns = list(dict.fromkeys([*_TRIAL_COLUMNS.split(), *predictors]))
+    return rows.iloc[order].reindex(columns=columns).reset_index(drop=True)

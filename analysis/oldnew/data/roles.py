@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from oldnew.data.description import Codes, Files
+from oldnew.data.description import Files
 from oldnew.data.labels import (
     column_key,
     each,
@@ -18,6 +18,7 @@ from oldnew.data.labels import (
     unify,
     unify_codes,
 )
+from oldnew.data.sections import Codes
 from oldnew.data.table import FILE, LINE, Table
 from oldnew.errors import InputError
 
@@ -35,7 +36,7 @@ class Roles:
         """The columns that hold a role: none where the table lacks it, or the description turns it off."""
         if (named := self.columns.get(role)) is not None:
             return [name for name in named if name]
-        return [self.table.spelling[role]] if self.table.has(role) else []
+        return [self.table.spelling[column_key(role)]] if self.table.has(role) else []
 
     def required(self, role: str) -> Sequence[str]:
         return self.source(role) or [role]

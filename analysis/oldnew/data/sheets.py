@@ -3,8 +3,6 @@
 import csv
 import io
 import re
-import warnings
-import zipfile
 from collections.abc import Set
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,16 +11,15 @@ from pathlib import Path
 import clevercsv
 from bs4 import UnicodeDammit
 
-from oldnew.data.labels import as_text, column_key, listing, tidy
+from oldnew.data.labels import column_key, listing, tidy
 from oldnew.data.limits import check_limit
+from oldnew.data.workbooks import Rows, read_workbook
 from oldnew.errors import InputError
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 UNREADABLE = (".xls", ".ods")
 FEWEST_COLUMNS = 3
 _TOP = 40  # The header is looked for in this many rows.
-
-Rows = list[tuple[int, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -70,14 +67,18 @@ def _separator(text: str, wanted: Set[str]) -> str:
     """Only marks in the header are candidates, as titles and values may hold the others."""
     lines = [line for line in text[:20_000].splitlines() if line.strip()][:_TOP]
     used = [mark for mark in ",;\t|" if any(mark in line for line in lines)]
-    if len(used) > 1:
-        matches = [len(wanted & _keys(tuple(re.split('[,;\t|"]', line)))) for line in lines]
+    if len(used) > 1 or (used and used[0] not in lines[0]):
+        matches = [len(wanted & _keys(tuple(_names(line)))) for line in lines]
         lines = lines[matches.index(max(matches)) :]
-        used = [mark for mark in used if mark in lines[0]] or used
+        used = [mark for mark in used if mark in lines[0]] or ([] if max(matches) > 2 else used)
     if len(used) < 2:  # Detection would take most of the time for a folder of small files.
-        return used[0] if used else ","
+        return used[0] if used else " "
     dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=used)
     return dialect.delimiter if dialect and dialect.delimiter else used[0]
+
+
+def _names(line: str) -> list[str]:
+    return re.split('[,;\t|"]' if re.search("[,;\t|]", line) else '[ "]', line)
 
 
 def _refuse_open_quote(path: Path, rows: Rows, separator: str) -> None:
@@ -92,21 +93,7 @@ def _refuse_open_quote(path: Path, rows: Rows, separator: str) -> None:
 
 
 def _workbook_rows(path: Path, wanted: Set[str], name: str | None) -> Rows:
-    import openpyxl
-
-    try:
-        with zipfile.ZipFile(path) as archive:
-            check_limit("bytes", sum(part.file_size for part in archive.infolist()), f"{path}, unpacked")
-        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-            sheets: dict[str, Rows] = {}
-            for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # Some programs state too small a range.
-                rows = ([as_text(cell) for cell in row] for row in sheet.iter_rows(values_only=True))
-                sheets[sheet.title] = [(n, row) for n, row in enumerate(rows, 1) if "".join(row).strip()]
-    except InputError:
-        raise
-    except Exception as error:  # A damaged workbook fails in the zip, XML or spreadsheet layer.
-        raise InputError(f"{path} cannot be read as xlsx ({error}). Save it again, or as CSV.") from None
+    sheets = read_workbook(path)
     if name is None:
         found = {title: _header_row(rows, wanted)[1] for title, rows in sheets.items() if rows}
         # A sheet of the same kind may lack an optional column or two, and must not be passed over.

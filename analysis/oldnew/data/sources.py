@@ -1,7 +1,8 @@
 """What a call to `read` points at: the description, and the tables that it names."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -9,7 +10,11 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from oldnew.data.description import Covariates, Description, Expectancy, Files, read_toml
+from oldnew.data.design import Tree
+from oldnew.data.eqn import Equations, read_equations
 from oldnew.data.folders import find_description, read_files
+from oldnew.data.labels import as_text, column_key
+from oldnew.data.predictors import BUILT_IN, Predictors
 from oldnew.data.roles import wanted_columns
 from oldnew.data.sheets import SUFFIXES
 from oldnew.data.table import Table
@@ -20,37 +25,64 @@ Source: TypeAlias = pd.DataFrame | Path | str
 
 @dataclass(frozen=True, eq=False)
 class Sources:
+    """`trees` are those of an EQN file, if there is one. `opened` grows as tables are read."""
+
     data: pd.DataFrame | Path
     description: Description
     description_file: Path | None
+    trees: tuple[Tree, ...] = ()
+    equations_file: Path | None = None
+    opened: list[Table] = field(default_factory=list)
 
     @cached_property
     def test(self) -> Table:
         """The rows of the memory test."""
         description = self.description
-        counted = [name for cell in description.cells for name in cell.n_old]
-        return _table(self.data, description, wanted_columns(dict(description.columns), *counted))
+        counted = [name for cell in description.cells for name in (*cell.n_old, *cell.n)]
+        categories = [name for tree in self.trees for name in tree.answers]
+        wanted = wanted_columns(dict(description.columns), *description.factors, *counted, *categories)
+        return self._open(self.data, description, wanted)
 
     def extra(self, spec: Expectancy | Covariates, given: Source | None = None) -> Table:
         """The table of expectancy trials or covariates. With no `files` of its own, it is the test's."""
         wanted = wanted_columns(dict(spec.columns), *getattr(spec, "use", ()))
         if given is not None:
-            return _table(_existing(given), Files(sheet=spec.sheet), wanted)
+            return self._open(_existing(given), Files(sheet=spec.sheet), wanted)
         if spec.files is None:
             return self.test
         if isinstance(self.data, Path):
             folder = self.data if self.data.is_dir() else self.data.parent
         else:
             folder = self.description_file.parent if self.description_file else Path()
-        return read_files(folder, spec, wanted)
+        return self._open(folder, spec, wanted)
+
+    def files(self) -> tuple[Path, ...]:
+        paths = [path for table in self.opened for path in table.paths]
+        return tuple(dict.fromkeys(filter(None, [*paths, self.description_file, self.equations_file])))
+
+    def digest(self) -> str:
+        digest = hashlib.sha256()
+        for table in self.opened:
+            if not table.paths:
+                for key in table.spelling:
+                    digest.update("\0".join([key, *table.frame[key].tolist(), ""]).encode(errors="replace"))
+        for path in self.files():
+            digest.update(path.read_bytes())
+        return digest.hexdigest()
+
+    def _open(self, data: pd.DataFrame | Path, spec: Files, wanted: set[str]) -> Table:
+        table = Table.from_frame(data) if isinstance(data, pd.DataFrame) else read_files(data, spec, wanted)
+        self.opened.append(table)
+        return table
 
 
 def locate(
     source: Source,
     description: Description | Mapping[str, Any] | Path | str | None = None,
-    **orders: Sequence[str] | None,
+    equations: Equations | Path | str | None = None,
+    **predictors: Any,
 ) -> Sources:
-    """Find the data and its description; `orders` are the phases, conditions and groups that override it."""
+    """Find the data and its description; `predictors` are the orders, factors and slopes that override it."""
     data = _existing(source)
     if isinstance(data, Path) and data.suffix.lower() == ".toml":
         if description is not None:
@@ -65,23 +97,20 @@ def locate(
     elif isinstance(data, Path) and description is None:
         description = find_description(data)
 
-    file = None
+    file = equations_file = None
+    if isinstance(equations, str | Path):
+        equations_file = Path(equations).expanduser()
+        equations = read_equations(equations_file)
     if isinstance(description, str | Path):
         file = Path(description).expanduser()
-        description = Description.parse(read_toml(file), str(file))
-    elif not isinstance(description, Description):
-        description = Description.parse(description or {})
+        description = read_toml(file)
+    elif isinstance(description, Description):
+        description = description.model_dump(exclude_unset=True)
+    trees, options = equations.trees if equations else (), Predictors.of_options(**predictors)
+    parsed = Description.parse(description or {}, str(file or "The description"), options, trees=bool(trees))
     if isinstance(data, pd.DataFrame):
-        description = description.model_copy(update=_categorical_orders(data, description))
-    given = {name: _labels(order) for name, order in orders.items() if order is not None}
-    stated = Description.parse(given)
-    return Sources(data, description.model_copy(update={name: getattr(stated, name) for name in given}), file)
-
-
-def _labels(order: Sequence[str]) -> list[str]:
-    if isinstance(order, set | frozenset):
-        raise InputError("A set has no order. Give the labels as a list.")
-    return order.split(",") if isinstance(order, str) else list(order)
+        parsed = _with_categorical_orders(parsed, data)
+    return Sources(data, parsed, file, trees, equations_file)
 
 
 def _existing(source: Source) -> pd.DataFrame | Path:
@@ -94,21 +123,29 @@ def _existing(source: Source) -> pd.DataFrame | Path:
     return path
 
 
-def _table(data: pd.DataFrame | Path, spec: Files, wanted: set[str]) -> Table:
-    return Table.from_frame(data) if isinstance(data, pd.DataFrame) else read_files(data, spec, wanted)
+def _with_categorical_orders(description: Description, frame: pd.DataFrame) -> Description:
+    """Ordered categorical columns state their own order, where nothing else orders or recodes them."""
+    ordered = {
+        column_key(as_text(name)): values.cat
+        for name, values in frame.items()
+        if isinstance(values.dtype, pd.CategoricalDtype) and values.dtype.ordered
+    }
+    columns, recoded = dict(description.columns), dict(description.values)
 
+    def states(name: str) -> bool:
+        return column_key(name) in ordered and not (columns.get(name) or recoded.get(name))
 
-def _categorical_orders(frame: pd.DataFrame, description: Description) -> dict[str, Any]:
-    """The orders that ordered categorical columns state, where the description neither orders nor recodes them."""
-    orders = {}
-    for role in ("phase", "condition", "group"):
-        dtype = getattr(frame.get(role), "dtype", None)
-        described = (
-            getattr(description, f"{role}s")
-            or getattr(description.columns, role)
-            or getattr(description.values, role)
-        )
-        if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered and not described:
-            orders[f"{role}s"] = _labels(frame[role].cat.remove_unused_categories().cat.categories.tolist())
-    stated = Description.parse(orders)
-    return {name: getattr(stated, name) for name in orders}
+    orders = {
+        name: ordered[column_key(name)].remove_unused_categories().cat.categories.tolist()
+        for name in description.factor_names
+        if states(name) and not description.order(name)
+    }
+    factors = {name: orders.pop(name, levels) for name, levels in description.factors.items()}
+    built_in = {BUILT_IN[name]: levels for name, levels in orders.items()}
+    stated = Predictors.of_options(factors=factors, **built_in)
+    update = {key: getattr(stated, key) for key in ("factors", *built_in)}
+    if states("rating") and description.n_ratings is None:
+        scale = list(map(as_text, ordered["rating"].categories))
+        if scale == [str(step) for step in range(1, len(scale) + 1)] and len(scale) > 1:
+            update["n_ratings"] = len(scale)
+    return description.model_copy(update=update)

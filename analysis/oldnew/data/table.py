@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from oldnew.data.description import Codes, Range
 from oldnew.data.labels import as_text, code_key, column_key, each, is_blank, label_key, listing, number, tidy
 from oldnew.data.limits import check_limit
+from oldnew.data.sections import Codes, Range
+from oldnew.data.workbooks import NO_VALUE
 from oldnew.errors import InputError
 
 # Upper case, so that they differ from the key of every user's column.
@@ -22,7 +24,8 @@ _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 class Table:
     """Untouched text under column keys. A value is missing only where its file lacks the column.
 
-    Columns whose name is `doubled`, and files that are `damaged`, are errors only if they are used.
+    Columns whose name is `doubled`, files that are `damaged`, and formulas without a value are errors only if
+    they are used. A DataFrame has no `paths`.
     """
 
     frame: pd.DataFrame
@@ -30,6 +33,7 @@ class Table:
     name: str
     doubled: frozenset[str] = frozenset()
     damaged: Mapping[str, str] = field(default_factory=dict)
+    paths: tuple[Path, ...] = ()
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, name: str = "The DataFrame") -> Self:
@@ -61,7 +65,7 @@ class Table:
     def refuse(self, bad: pd.Series, columns: Sequence[str], problem: str) -> None:
         """Stop at the first bad row, with its file, line, column and value."""
         if bad.any():
-            row, more = bad.idxmax(), int(bad.sum()) - 1
+            row, more = bad.idxmax(), bad.index[bad].nunique() - 1
             value = self.select(pd.Series(self.frame.index == row, self.frame.index)).text(columns).iloc[0]
             others = f" (and {more:,} more)" if more else ""
             raise InputError(
@@ -70,7 +74,7 @@ class Table:
 
     def text(self, columns: Sequence[str]) -> pd.Series:
         """The tidied values of a column, or those of several with a space between."""
-        first, *others = (each(self._column(column), tidy) for column in columns)
+        first, *others = map(self._tidied, columns)
         return each(first.str.cat(others, sep=" ").astype(object), tidy) if others else first
 
     def numbers(self, column: str) -> pd.Series:
@@ -108,6 +112,20 @@ class Table:
             if len(found) > 1:
                 self.refuse(text == value, columns, f"is listed under {listing(found)}. List it once.")
         return each(text, lambda value: labels[value][0] if labels[value] else None)
+
+    def _tidied(self, column: str) -> pd.Series:
+        values = self._column(column)
+
+        def tidied(value: str) -> str:
+            if value.startswith(NO_VALUE):
+                raise InputError(
+                    f'{self.place((values == value).idxmax())}, column "{column}": cell '
+                    f"{value.removeprefix(NO_VALUE)} holds a formula whose value was never stored. Open the "
+                    "workbook in Excel or LibreOffice and save it, or replace the formulas by their values."
+                )
+            return tidy(value)
+
+        return each(values, tidied)
 
     def _column(self, column: str) -> pd.Series:
         key = column_key(column)

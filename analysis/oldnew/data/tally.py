@@ -2,39 +2,69 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from oldnew.data.counts import Counts
 from oldnew.data.design import Design
 from oldnew.data.experiment import Experiment
-from oldnew.data.labels import natural
+from oldnew.data.labels import natural, unify
 from oldnew.data.roles import label
 from oldnew.errors import InputError
 
 
 def make_participants(people: pd.DataFrame) -> pd.DataFrame:
-    """`Counts.participants` from the columns study, name and group: labelled, and in natural order."""
-    rows = people[["study", "name", "group"]].drop_duplicates().itertuples(index=False)
-    ordered = sorted(rows, key=lambda row: (natural(row.study), natural(row.name)))
-    table = pd.DataFrame(ordered, columns=["study", "name", "group"])
+    """`Counts.participants` from the columns study, name and any others: labelled, and in natural order."""
+    table = people.drop_duplicates(["study", "name"]).astype({"study": str, "name": str})
+    keys = [
+        (natural(study), natural(name)) for study, name in zip(table["study"], table["name"], strict=True)
+    ]
+    table = table.iloc[sorted(range(len(table)), key=keys.__getitem__)]
     return table.set_index(label(table["study"], table["name"]).rename("participant"))
 
 
-def tally(rows: pd.DataFrame, design: Design, participants: pd.DataFrame, groups: tuple[str, ...]) -> Counts:
-    """Add up `n_old` and `n_trials` by participant and cell."""
-    kinds = list(design.cells)
-    cell = pd.MultiIndex.from_frame(design.cells).get_indexer(pd.MultiIndex.from_frame(rows[kinds]))
-    shape = len(participants), design.n_cells
-    position = np.ravel_multi_index((participants.index.get_indexer(rows["participant"]), cell), shape)
-    n_old, n_trials = (
-        np.bincount(position, rows[name], np.prod(shape)).astype(np.int64).reshape(shape)
-        for name in ("n_old", "n_trials")
+def tally(rows: pd.DataFrame, design: Design, participants: pd.DataFrame) -> Counts:
+    """Add up the `n` of each `response`, or of each `rating` if the design has those."""
+    rows = rows[rows["participant"].isin(participants.index) & (rows["status"] != "")]
+    places = pd.DataFrame(
+        {
+            "participant": participants.index.get_indexer(rows["participant"]),
+            "cell": _positions(design.cells, rows),
+        }
     )
-    seen = pd.DataFrame({"position": position, "category": rows["category"].to_numpy()}).drop_duplicates()
-    unmixed = seen.drop_duplicates("position", keep=False)
-    category = np.full(shape, "", dtype=object)
-    category.flat[unmixed["position"].to_numpy()] = unmixed["category"].to_numpy()
-    return Counts(design, participants, n_old, n_trials, category.astype(str), groups)
+    seen = places.assign(category=rows["category"].to_numpy()).drop_duplicates()
+    unmixed = seen.drop_duplicates(["participant", "cell"], keep=False)
+    category = np.full((len(participants), len(design.cells)), "", dtype=object)
+    category[unmixed["participant"], unmixed["cell"]] = unmixed["category"].to_numpy()
+
+    answer = _answer_positions(rows, design)
+    counted = (answer >= 0) & (rows["n"].to_numpy() > 0)
+    rows = rows[counted]
+    apart = {"item": _items(rows)} if "item" in rows and (rows["item"] != "").all() else {}
+    apart |= {slope.name: rows[slope.name].to_numpy() for slope in design.slopes if slope.scope != "between"}
+    n = np.zeros((len(rows), design.n_answers), np.int64)
+    n[np.arange(len(rows)), answer[counted]] = rows["n"]
+    counts = Counts(design, participants, places[counted].assign(**apart), n, category.astype(str))
+    return counts.added_up(list(apart))
+
+
+def _positions(known: pd.DataFrame, rows: pd.DataFrame) -> NDArray[np.intp]:
+    return pd.MultiIndex.from_frame(known).get_indexer(pd.MultiIndex.from_frame(rows[list(known)]))
+
+
+def _answer_positions(rows: pd.DataFrame, design: Design) -> NDArray[np.intp]:
+    """Each row's answer among those of its tree; -1 where it has none."""
+    if design.kind == "ratings":
+        return rows["rating"].fillna(0).to_numpy(np.intp) - 1
+    known = [(tree.status, answer) for tree in design.trees for answer in tree.answers]
+    in_tree = np.array([*(position for tree in design.trees for position in range(len(tree.answers))), -1])
+    return in_tree[_positions(pd.DataFrame(known, columns=["status", "response"]), rows)]
+
+
+def _items(rows: pd.DataFrame) -> NDArray[np.object_]:
+    """A name that several categories have gets the category in brackets."""
+    item, category = unify(rows["item"]), rows["category"].mask(rows["category"] == "")
+    recurs = (category.groupby(item).transform("nunique") > 1) & category.notna()
+    return (item.mask(recurs, item + " (" + rows["category"] + ")") if recurs.any() else item).to_numpy()
 
 
 def recount(experiment: Experiment, *, old: ArrayLike | None = None, keep_missed: bool = False) -> Counts:
@@ -57,8 +87,13 @@ def recount(experiment: Experiment, *, old: ArrayLike | None = None, keep_missed
     trials, counts = experiment.trials, experiment.counts
     if trials is None:
         raise InputError("Counting again takes single trials, and this data holds only counts.")
+    if counts.design.kind == "categories":
+        raise InputError("Counting again takes old/new answers, and this data holds a tree's categories.")
     answered = trials["response"].notna()
     said_old = trials["response"] == "old" if old is None else np.asarray(old, dtype=bool) & answered
-    rows = trials.assign(n_old=said_old, n_trials=answered | keep_missed)
-    rows = rows[rows["participant"].isin(counts.participants.index)]
-    return tally(rows, counts.design, counts.participants, counts.groups)
+    counted = answered | keep_missed
+    for slope in counts.design.slopes:  # A missed trial may lack a value.
+        if slope.scope != "between":
+            counted &= trials[slope.name].notna() | ((trials["status"] == "new") & (slope.scope == "shared"))
+    rows = trials.assign(response=np.where(said_old, "old", "new"), n=counted.astype(int))
+    return tally(rows if "item" in counts.rows else rows.assign(item=""), counts.design, counts.participants)

@@ -1,115 +1,131 @@
 """Trials, counts and wide tables as one tidy table with our column names."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
 import pandas as pd
 
+from oldnew.data.answers import answer_role, categories, old_or_new, statuses
 from oldnew.data.description import Cell, Description
-from oldnew.data.labels import code_key, each, is_blank, listing, several
+from oldnew.data.design import Tree
+from oldnew.data.labels import code_key, each, is_blank, number, several
 from oldnew.data.limits import check_limit
+from oldnew.data.ratings import BY_RATING, declared_ratings
 from oldnew.data.roles import Roles
+from oldnew.data.studies import Part
+from oldnew.data.wide import cell_counts, implied_cells, old_new_counts
 from oldnew.errors import InputError
 
-STATUS = {"old": ("old",), "new": ("new",)}
-RESPONSE = {**STATUS, "missed": ("missed", "missing")}
 
+class Tidy(NamedTuple):
+    """`rows` say that an answer was given `n` times, and are indexed by the table's rows.
 
-def tidy_rows(roles: Roles, study: pd.Series, description: Description, notes: list[str]) -> pd.DataFrame:
-    """Status, phase, condition, category, n_old and n_trials, indexed by the table's rows.
-
-    A trial is a count of one, or of none where it was missed, and also has item, response and answer.
+    They have a status, category, item, and a column for each factor and slope. `answer` spells the `response`,
+    which may have a `rating` and a stated `n_ratings` beside it. A missed answer has `n` 0.
     """
-    parts = []
-    for part in _by_study(roles, study, description):
-        if description.cells:
-            parts += [_cell(part, cell) for cell in description.cells]
-        elif _holds_trials(part):
-            parts.append(_trials(part))
-        else:
-            parts.append(_counts(part))
-    if len({"response" in part for part in parts}) > 1:
+
+    rows: pd.DataFrame
+    single_trials: bool
+
+
+def tidy_rows(
+    parts: Sequence[Part], description: Description, trees: Sequence[Tree], notes: list[str]
+) -> Tidy:
+    tidied = [_tidy(part, description, trees, notes) for part in parts]
+    if len({part.single_trials for part in tidied}) > 1:
         raise InputError("Some studies are described as trials and others as counts. Use one layout for all.")
-    rows = pd.concat(parts).sort_index(kind="stable")
+    rows = pd.concat([part.rows for part in tidied]).sort_index(kind="stable")
+    return Tidy(rows.astype({"n": "int64"}), tidied[0].single_trials)
+
+
+def _tidy(part: Part, description: Description, trees: Sequence[Tree], notes: list[str]) -> Tidy:
+    roles = part.roles
     # In a wide table, blanks are how a row says that it lacks a cell; empty cells get a note later.
-    if (blank := rows["n_old"].isna()).any() and not description.cells:
-        notes.append(f"Left out {several(blank.sum(), 'row')} without a count.")
-    return rows[~blank].astype({"n_old": "int64", "n_trials": "int64"})
+    if cells := part.cells or implied_cells(roles, trees):
+        counted = [(cell, cell_counts(roles, cell, trees)) for cell in cells]
+        rows = pd.concat(_labelled(roles, counts, description, cell) for cell, counts in counted)
+        return Tidy(rows.dropna(subset="n"), single_trials=False)
+    if not trees and answer_role(roles) == "n_old":
+        rows = _labelled(roles, old_new_counts(roles, statuses(roles)), description)
+    else:
+        rows = _labelled(roles, _answers(part, trees), description)
+        answered = rows.filter(["response", "rating"]).notna().any(axis=1)
+        if not _holds_counts(roles, rows, description):
+            return Tidy(rows.assign(n=answered), single_trials=True)
+        n = roles.table.counts(roles.source("n")[0])
+        check_limit("trials in a cell", n.max(), roles.table.name, "Check the column of counts.")
+        if n_missed := int(n[~answered].sum()):
+            notes.append(f"Left out {several(n_missed, 'missed answer')}.")
+        rows = rows.assign(n=n, answer=_whole_answer(roles, rows))[answered]
+    if (blank := rows["n"].isna()).any():
+        notes.append(f"Left out {several(rows.index[blank].nunique(), 'row')} without a count.")
+    return Tidy(rows[~blank], single_trials=False)
 
 
-def _by_study(roles: Roles, study: pd.Series, description: Description) -> list[Roles]:
-    """The rows of each study that is coded in its own way, and then the others."""
-    keys, parts = each(study, code_key), []
-    for name, coding in description.study.items():
-        columns = {**roles.columns, **{role: names for role, names in coding.columns if names is not None}}
-        values = {**roles.values, **{role: codes for role, codes in coding.values if codes}}
-        parts.append(
-            Roles(roles.table.select(keys == code_key(name)), columns, values, f"study.{name}.values")
-        )
-    others = ~keys.isin([code_key(name) for name in description.study])
-    parts.append(replace(roles, table=roles.table.select(others)))
-    return [part for part in parts if len(part.table.frame)]
+def _answers(part: Part, trees: Sequence[Tree]) -> pd.DataFrame:
+    roles = part.roles
+    role = "response" if trees else answer_role(roles)
+    rows = categories(roles, trees) if trees else old_or_new(roles, role)
+    if not trees and (ratings := declared_ratings(part, rows.get("response"))) is not None:
+        rows = rows.join(ratings)
+        if role == "rating":
+            rows["response"] = pd.Series(BY_RATING, rows.index, dtype=object).where(rows["rating"].notna())
+    return rows.assign(answer=roles.table.text(roles.required(role)))
 
 
-def _holds_trials(roles: Roles) -> bool:
-    if roles.columns["response"] and roles.source("response"):
-        return True
-    return not roles.source("n_old") and bool(roles.source("response") or not roles.source("n_trials"))
+def _labelled(
+    roles: Roles, rows: pd.DataFrame, description: Description, cell: Cell | None = None
+) -> pd.DataFrame:
+    """The rows with their predictors, from the cell where it states them and else from the table."""
+    stated = {name: label for name, label in cell or () if label is not None}
+    status = rows["status"][~rows.index.duplicated()]
+    labels: dict[str, pd.Series | str | float] = {}
+    for name in (*description.factor_names, "category"):
+        of_all = name == "category" or (name == "group" and name not in description.factors)
+        if name in stated:
+            labels[name] = stated[name]
+        elif name in description.factors and cell is None and not roles.source(name):
+            labels[name] = roles.table.text([name])  # Fails, with the names of the columns that there are.
+        else:
+            labels[name] = roles.labels(name, of_all or ~status.isin(["new", ""]))
+    for name in description.slopes:
+        if name in stated:
+            labels[name] = _stated_number(name, stated[name])
+        elif roles.source(name) or roles.values.get(name):
+            labels[name] = _slope(roles, name)
+    return rows.assign(**labels, item=each(roles.labels("item"), lambda item: "" if is_blank(item) else item))
 
 
-def _kinds(roles: Roles, status: pd.Series, cell: Cell | None = None) -> pd.DataFrame:
-    kinds = pd.DataFrame({"status": status})
-    for role in ("phase", "condition", "category"):
-        stated = getattr(cell, role, None)
-        kinds[role] = (
-            roles.labels(role, (status == "old") | (role == "category")) if stated is None else stated
-        )
-    return kinds
+def _slope(roles: Roles, name: str) -> pd.Series:
+    if codes := roles.values.get(name):
+        values = {label: _stated_number(name, label) for label in codes}
+        blank = each(roles.table.text(roles.required(name)), is_blank, bool)
+        return roles.labels(name, ~blank).map(values).astype(float)
+    if len(roles.source(name)) > 1:
+        raise InputError(f'The slope "{name}" has several columns in the description. Name one.')
+    return roles.table.numbers(roles.source(name)[0])
 
 
-def _trials(roles: Roles) -> pd.DataFrame:
-    kinds = _kinds(roles, roles.choices("status", STATUS))
-    response = roles.choices("response", RESPONSE)
-    return kinds.assign(
-        item=each(roles.labels("item"), lambda item: "" if is_blank(item) else item),
-        response=response.mask(response == "missed"),
-        answer=roles.table.text(roles.required("response")),
-        n_old=response == "old",
-        n_trials=response != "missed",
-    )
+def _stated_number(slope: str, label: str) -> float:
+    if pd.isna(value := number(label)) and not is_blank(label):
+        raise InputError(f'The description gives the slope "{slope}" the value "{label}". Write a number.')
+    return value
 
 
-def _counts(roles: Roles) -> pd.DataFrame:
-    kinds = _kinds(roles, roles.choices("status", STATUS))
-    numbers = _numbers(roles, roles.required("n_old"), roles.required("n_trials"))
-    problem = "is not a count, though the row has trials. Write 0 if it is none, or remove the row."
-    roles.refuse(numbers["n_old"].isna() & (numbers["n_trials"] > 0), "n_old", problem)
-    return kinds.join(numbers)
+def _whole_answer(roles: Roles, rows: pd.DataFrame) -> pd.Series:
+    more = [*roles.source("rating"), *(roles.columns["confidence"] or ())]
+    return each(rows["answer"] + " " + roles.table.text(more) if more else rows["answer"], code_key)
 
 
-def _cell(roles: Roles, cell: Cell) -> pd.DataFrame:
-    status = pd.Series(cell.status, roles.table.frame.index, dtype=object)
-    numbers = _numbers(roles, cell.n_old, cell.n_trials)
-    if numbers["n_old"].isna().all():
-        raise InputError(f"{roles.table.name}, column {listing(cell.n_old)}: there is no count in it.")
-    return _kinds(roles, status, cell).join(numbers)
-
-
-def _numbers(roles: Roles, old: Sequence[str], trials: Sequence[str] | int) -> pd.DataFrame:
-    table = roles.table
-    if not old or not trials:
-        raise InputError("Each of the description's [[cells]] needs a column for n_old and for n_trials.")
-    columns = {name: table.counts(name) for name in [*old, *([] if isinstance(trials, int) else trials)]}
-    counted = pd.concat([columns[name] for name in old], axis=1).notna().any(axis=1)
-    for name, values in columns.items():
-        table.refuse(
-            counted & values.isna(), [name], "is not a count, though the row has others. Fill it in."
-        )
-    numbers = pd.DataFrame({"n_old": sum(columns[name] for name in old)})
-    numbers["n_trials"] = trials if isinstance(trials, int) else sum(columns[name] for name in trials)
-    check_limit("trials in a cell", numbers["n_trials"].max(), table.name, "Check the column of trials.")
-    if (over := numbers["n_old"] > numbers["n_trials"]).any():
-        limit = f"{numbers['n_trials'][over].iloc[0]:,.0f} trials"
-        source = "" if isinstance(trials, int) else f" in column {listing(trials)}"
-        table.refuse(over, old, f"is more than the {limit}{source}. Correct it, or swap the columns.")
-    return numbers
+def _holds_counts(roles: Roles, rows: pd.DataFrame, description: Description) -> bool:
+    """Whether a column `n` counts each row's answer. Labs also use that name for a trial's number."""
+    if not roles.source("n") or roles.columns["n"]:
+        return bool(roles.source("n"))
+    person = roles.identities()["participant"]
+    n = each(roles.table.text(roles.source("n")), number, float).groupby(person)
+    if ((n.size() > 11) & (n.nunique() == n.size()) & (n.max() - n.min() < n.size())).all():
+        return False
+    if rows["response"].dropna().isin(["old", "new"]).all():
+        kinds = rows[["status", "category", *description.factor_names]]
+        return not kinds.assign(participant=person, answer=_whole_answer(roles, rows)).duplicated().any()
+    return True

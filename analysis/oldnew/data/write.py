@@ -6,28 +6,13 @@ from typing import Any, TextIO
 
 import pandas as pd
 
-from oldnew.data.counts import Counts
+from oldnew.data.count_tables import count_table
 from oldnew.folders import replacing
+
+__all__ = ["count_table", "guard_formula", "write_csv"]
 
 _FORMULA = re.compile(r"\s*'*[=+\-@]")
 _HARMLESS = re.compile(r"[+-](\d+\.?\d*|\.\d+)?|[+-]\d+\.?\d*e[+-]?\d+")
-
-
-def count_table(counts: Counts) -> pd.DataFrame:
-    """One row for each participant and cell, without the optional columns that would be empty.
-
-    Examples
-    --------
-    >>> from oldnew.data.read import read
-    >>> trials = {"participant": "a", "status": ["old", "old", "new"], "response": ["old", "old", "new"]}
-    >>> count_table(read(pd.DataFrame(trials)).counts)
-      participant status  n_old  n_trials
-    0           a    old      2         2
-    1           a    new      0         1
-    """
-    table = counts.table().drop(columns="participant").rename(columns={"name": "participant"})
-    labels = ["study", "participant", "group", "status", "phase", "condition", "category"]
-    return table[[*(name for name in labels if (table[name] != "").any()), "n_old", "n_trials"]]
 
 
 def write_csv(
