@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from oldnew.data.accuracy import accuracy_columns, from_accuracy, scores
 from oldnew.data.design import Tree
-from oldnew.data.labels import answer_key, each, is_blank, listing
+from oldnew.data.labels import answer_key, each, is_blank, listing, number
+from oldnew.data.ratings import agrees
 from oldnew.data.roles import Roles
 
 STATUS = {"old": ("old",), "new": ("new",)}
@@ -13,24 +15,53 @@ RESPONSE = {**STATUS, "missed": ("missed", "missing")}
 
 
 def answer_role(roles: Roles) -> str:
-    """The role that says what was answered."""
-    named = [role for role in ("response", "rating") if roles.columns[role] and roles.source(role)]
-    if "response" in named or (roles.source("response") and (named or not roles.source("n_old"))):
+    """The role that says what was answered: response, rating, correct, or n_old for counts."""
+    named = [role for role in ("correct", "response", "rating") if roles.columns[role] and roles.source(role)]
+    if "correct" in named and not roles.values["response"]:
+        return "correct"
+    if "response" in named:
         return "response"
-    present = [role for role in ("n_old", "rating", "n_trials") if roles.source(role)]
-    role = next(iter(named + present), "rating" if roles.values["rating"] else "response")
-    return "n_old" if role == "n_trials" else role
+    if roles.source("response") and (named or not roles.source("n_old")):
+        return "correct" if accuracy_columns(roles) and _holds_keys(roles) else "response"
+    if named or roles.source("n_old"):
+        return named[0] if named else "n_old"
+    if roles.source("rating") or roles.values["rating"]:
+        return "correct" if accuracy_columns(roles) and _rates_something_else(roles) else "rating"
+    return "n_old" if roles.source("n_trials") else "correct" if accuracy_columns(roles) else "response"
+
+
+def _holds_keys(roles: Roles) -> bool:
+    """Whether the response is something like a key press, with no word on what it meant."""
+    return (
+        not roles.values["response"] and roles.table.translate(roles.source("response"), STATUS).isna().all()
+    )
+
+
+def _rates_something_else(roles: Roles) -> bool:
+    """Whether a rating disagrees with the answers that follow from the accuracy, as a mere confidence would."""
+    if roles.values["rating"]:
+        return False
+    status = roles.table.translate(roles.required("status"), roles.values["status"] or STATUS)
+    correct = scores(roles)
+    response = ((status == "old") == (correct == "yes")).map({True: "old", False: "new"})
+    rating = each(roles.table.text(roles.source("rating")), number, float)
+    scored = response.where(status.notna() & correct.isin(["yes", "no"]))
+    return not all(
+        agrees(theirs, scored[theirs.index]) for _, theirs in rating.groupby(roles.labels("study"))
+    )
 
 
 def statuses(roles: Roles) -> pd.Series:
     return roles.choices("status", STATUS)
 
 
-def old_or_new(roles: Roles, role: str) -> pd.DataFrame:
+def old_or_new(roles: Roles, role: str, notes: list[str]) -> pd.DataFrame:
     """Each row's `status`, and its `response` unless ratings are the only answers."""
     rows = statuses(roles).to_frame("status")
     if role == "rating":
         return rows
+    if role == "correct":
+        return rows.assign(response=from_accuracy(roles, rows["status"], notes))
     response = roles.choices("response", RESPONSE)
     return rows.assign(response=response.mask(response == "missed"))
 

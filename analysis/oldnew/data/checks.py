@@ -56,6 +56,15 @@ def _who(labels: Iterable[str], what: str) -> Iterator[str]:
         yield f"{several(len(names), 'participant')} {what}: {listing(names)}."
 
 
+def file_notes(table: Table) -> Iterator[str]:
+    if table.passed_over:
+        yield (
+            f"Did not read {several(len(table.passed_over), 'file')} of another kind: "
+            f"{listing((path.name for path in table.passed_over), 4)}. To choose the files, set `files` in the "
+            "study description."
+        )
+
+
 def column_notes(roles: Roles) -> Iterator[str]:
     """A misspelt optional column would be ignored, and its levels pooled."""
     used = {column_key(name) for role in roles.columns for name in roles.source(role)}

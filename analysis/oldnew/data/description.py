@@ -18,10 +18,10 @@ from pydantic import (
     model_validator,
 )
 
+from oldnew.data.delimited import decode
 from oldnew.data.labels import column_key, listing
 from oldnew.data.predictors import BUILT_IN, Predictors
 from oldnew.data.sections import Codes, Labels, Section, Text, Texts
-from oldnew.data.sheets import decode
 from oldnew.errors import InputError
 
 FORMAT = 1
@@ -38,6 +38,8 @@ def _one_of(*labels: str, unless_trees: bool = False) -> AfterValidator:
 
 
 def _numbered(steps: Any) -> Any:
+    if steps == []:
+        raise ValueError("list the codes of the scale here, in order")
     return dict(enumerate(steps, 1)) if isinstance(steps, list | tuple) else steps
 
 
@@ -69,6 +71,8 @@ class Columns(Identity):
     response: Texts | None = None
     rating: Texts | None = None
     confidence: Texts | None = None
+    correct: Texts | None = None
+    response_time: Texts | None = None
     phase: Texts | None = None
     condition: Texts | None = None
     category: Texts | None = None
@@ -91,6 +95,7 @@ class Values(Section):
     response: dict[Response, Codes] = {}
     rating: Scale = {}
     confidence: Scale = {}
+    correct: dict[Annotated[str, _one_of("yes", "no", "missed")], Codes] = {}
     phase: Labels = {}
     condition: Labels = {}
     category: Labels = {}

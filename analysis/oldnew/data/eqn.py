@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Self
 
 from oldnew.data.branches import Branch, constant, parse_line
+from oldnew.data.delimited import decode
 from oldnew.data.design import Tree
 from oldnew.data.labels import answer_key, listing, several, tidy
 from oldnew.data.limits import check_limit
-from oldnew.data.sheets import decode
 from oldnew.errors import InputError
 
 __all__ = ["Branch", "Equations", "read_equations"]

@@ -2,7 +2,7 @@
 
 import glob
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Set
 from pathlib import Path
 
@@ -12,12 +12,13 @@ import pandas as pd
 from oldnew.data.description import Description, Files, read_toml
 from oldnew.data.labels import column_key, listing, natural, several
 from oldnew.data.limits import check_limit
-from oldnew.data.sheets import SUFFIXES, UNREADABLE, Sheet, read_sheet
+from oldnew.data.sheets import OTHER_SUFFIXES, SUFFIXES, UNREADABLE, Sheet, read_sheet
 from oldnew.data.table import FILE, LINE, Table, doubled_keys
 from oldnew.errors import InputError
 from oldnew.output import written_files
 
 SIMULATED = "# Simulated by oldnew."
+_ABOUT_THE_DATA = re.compile(r"read_?me|licen[cs]e|codebook|metadata|dataset_description", re.IGNORECASE)
 _WILDCARD = re.compile(r"(\*\*/|\*|\{[A-Za-z_]\w*\})")
 
 
@@ -34,6 +35,17 @@ def find_description(data: Path) -> Path | None:
     if found and data.is_dir():
         _refuse_simulation_among_data(found[0])
     return found[0] if found else None
+
+
+def described_data(description: Path) -> Path:
+    """The table of the description's name, or else its folder."""
+    if "files" in read_toml(description):
+        return description.parent
+    beside = [path for path in sorted(description.parent.iterdir()) if _kind(path) and path.is_file()]
+    tables = [path for suffix in SUFFIXES if (path := description.with_suffix(suffix)).is_file()]
+    if not any(_kind(path) == "table" for path in beside):
+        tables = [path for path in beside if path.stem == description.stem]
+    return tables[0] if tables else description.parent
 
 
 def _refuse_simulation_among_data(description: Path) -> None:
@@ -60,32 +72,53 @@ def _describes(path: Path, data: Path) -> bool:
         return True
     if isinstance(pattern := content.get("files"), str):
         return bool(_as_regex(pattern).fullmatch(data.name))
-    return not any(path.with_suffix(suffix).exists() for suffix in SUFFIXES)
+    rivals = SUFFIXES if data.suffix.lower() in SUFFIXES else (*SUFFIXES, *OTHER_SUFFIXES)
+    return not any(path.with_suffix(suffix).exists() for suffix in rivals)
 
 
 def find_files(data: Path, pattern: str | None) -> dict[Path, dict[str, str]]:
     """The files to read in natural order, each with the values that its path gives to the `{fields}`."""
+    return _choose_files(data, pattern)[0]
+
+
+def _choose_files(data: Path, pattern: str | None) -> tuple[dict[Path, dict[str, str]], list[Path]]:
+    """As `find_files`, and the files that might hold data too, but are of another kind."""
     if not data.is_dir():
         match = _as_regex(pattern.rsplit("/")[-1]).fullmatch(data.name) if pattern else None
-        return {data: match.groupdict() if match else {}}
+        return {data: match.groupdict() if match else {}}, []
     pattern = pattern and pattern.replace("\\", "/").removeprefix("./")
     if pattern and not _WILDCARD.search(pattern) and (data / pattern).is_file():
-        return {data / pattern: {}}
+        return {data / pattern: {}}, []
     regex = _as_regex(pattern or "**/*")
     found = {}
     # Unlike pathlib's, this glob leaves out hidden files and folders.
     depth = "**/*" if not pattern or "**/" in pattern else "/".join("*" for _ in pattern.split("/"))
     for name in glob.iglob(depth, root_dir=data, recursive=True):  # noqa: PTH207
         path, match = data / name, regex.fullmatch(Path(name).as_posix())
-        # A spreadsheet that cannot be read is refused when its turn comes, for it may hold a participant.
-        is_table = pattern or path.suffix.lower() in (*SUFFIXES, *UNREADABLE)
-        if match and is_table and not path.name.startswith("~$") and not path.is_dir():
+        if match and (pattern or _kind(path)) and not path.name.startswith("~$") and not path.is_dir():
             found[path] = match.groupdict()
             check_limit("files", len(found), str(data))
     if not found:
-        sought = f'that matches files = "{pattern}"' if pattern else f"that ends in {', '.join(SUFFIXES)}"
+        suffixes = ", ".join((*SUFFIXES, *OTHER_SUFFIXES))
+        sought = f'that matches files = "{pattern}"' if pattern else f"that ends in {suffixes}"
         raise InputError(f"{data} has no file {sought}. Check the folder, and `files` in the description.")
-    return {path: found[path] for path in sorted(found, key=lambda path: natural(str(path)))}
+    paths = sorted(found, key=lambda path: natural(str(path)))
+    if pattern:
+        return {path: found[path] for path in paths}, []
+    kinds = Counter(map(_kind, paths))
+    kind = "table" if "table" in kinds else kinds.most_common(1)[0][0]
+    return {path: {} for path in paths if _kind(path) == kind}, [
+        path for path in paths if _kind(path) != kind
+    ]
+
+
+def _kind(path: Path) -> str:
+    """Which files a folder's file is read with; empty if it holds no data."""
+    suffix = path.suffix.lower()
+    # A spreadsheet that cannot be read is refused when its turn comes, for it may hold a participant.
+    if suffix in (*SUFFIXES, *UNREADABLE):
+        return "table"
+    return suffix if suffix in OTHER_SUFFIXES and not _ABOUT_THE_DATA.match(path.name) else ""
 
 
 def _as_regex(pattern: str) -> re.Pattern[str]:
@@ -103,7 +136,7 @@ def _as_regex(pattern: str) -> re.Pattern[str]:
 
 def read_files(data: Path, spec: Files, wanted: Set[str]) -> Table:
     """All the rows of the files that `spec` picks. Fields of the path become columns."""
-    files = find_files(data, spec.files)
+    files, passed_over = _choose_files(data, spec.files)
     check_limit("bytes", sum(path.stat().st_size for path in files if path.exists()), str(data))
     sheets = {path: read_sheet(path, wanted, spec.sheet) for path in files}
     check_limit("rows", sum(len(sheet.rows) for sheet in sheets.values()), str(data))
@@ -126,7 +159,17 @@ def read_files(data: Path, spec: Files, wanted: Set[str]) -> Table:
         spelling |= {column_key(name): name for name in [*header, *fields] if name}
         doubled |= doubled_keys(keys)
     name = str(next(iter(files)) if len(files) == 1 else data)
-    return Table(pd.concat(frames, ignore_index=True), spelling, name, doubled, damaged, tuple(files))
+    return Table(
+        pd.concat(frames, ignore_index=True),
+        spelling,
+        name,
+        doubled,
+        damaged,
+        paths=tuple(files),
+        passed_over=tuple(passed_over),
+        units={str(path): sheet.unit for path, sheet in sheets.items()},
+        n_skipped=sum(sheet.n_skipped for sheet in sheets.values()),
+    )
 
 
 def _damage(sheets: dict[Path, Sheet], n_rows: int) -> Iterator[tuple[str, str]]:

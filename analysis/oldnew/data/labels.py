@@ -45,6 +45,11 @@ def column_key(text: str) -> str:
     return label_key(text).replace(" ", "_")
 
 
+def bare_name(text: str) -> str:
+    """A column's name as its letters and digits alone, to compare with the names that labs use."""
+    return re.sub(r"[\W_]", "", label_key(text))
+
+
 def number(text: str) -> float:
     """The number that a text spells with a decimal point or comma, or NaN."""
     key = label_key(text)

@@ -1,7 +1,5 @@
 """A lab's confidence scale as ratings from 1 (surest new) upward."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -33,7 +31,7 @@ def incidental_ratings(part: Part, response: pd.Series) -> pd.DataFrame:
     if not roles.source("rating"):
         raise InputError(no_column(roles))
     answered = response.notna()
-    _steps(replace(roles, table=roles.table.select(answered)), "rating")
+    _steps(roles.among(answered), "rating")
     rating = each(roles.table.text(roles.source("rating")), number, float)
     if rating.isna().all():
         raise InputError(

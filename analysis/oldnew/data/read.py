@@ -9,6 +9,7 @@ import pandas as pd
 
 from oldnew.data import checks
 from oldnew.data.arrange import arrange, pooled
+from oldnew.data.chosen import chosen_rows
 from oldnew.data.counts import SCALE, Counts
 from oldnew.data.cut import cut_in_words
 from oldnew.data.description import Covariates, Description
@@ -17,15 +18,13 @@ from oldnew.data.eqn import Equations
 from oldnew.data.experiment import Experiment
 from oldnew.data.extras import Roster, read_covariates, read_expectancy
 from oldnew.data.labels import listing, several
-from oldnew.data.limits import check_limit
 from oldnew.data.predictors import Factors
 from oldnew.data.rated import rating_counts, with_scales
 from oldnew.data.ratings import BY_RATING
 from oldnew.data.repeats import counted_once
-from oldnew.data.roles import Roles, check_files, excluded, filter_rows
 from oldnew.data.slopes import with_slopes
 from oldnew.data.sources import Source, Sources, locate
-from oldnew.data.studies import by_study, roles_of_test
+from oldnew.data.studies import by_study
 from oldnew.data.tally import make_participants, tally
 from oldnew.data.tidying import tidy_rows
 from oldnew.errors import InputError
@@ -95,7 +94,7 @@ def read_sources(sources: Sources, covariates: Source | None) -> tuple[Experimen
     description, trees = sources.description, sources.trees
     notes: list[str] = []
     unordered: list[str] = []
-    roles, people, everyone = _chosen_rows(sources, notes)
+    roles, people, everyone = chosen_rows(sources, notes)
     parts = by_study(roles.table, description)
     rows, single_trials = tidy_rows(parts, description, trees, notes)
     rows = _of_those_who_answered(rows.join(people[["participant", "study"]]), people, notes)
@@ -141,20 +140,6 @@ def read_sources(sources: Sources, covariates: Source | None) -> tuple[Experimen
         cut="" if trees else cut_in_words(rows, description),
     )
     return replace(experiment, files=sources.files(), digest=sources.digest()), unordered
-
-
-def _chosen_rows(sources: Sources, notes: list[str]) -> tuple[Roles, pd.DataFrame, set[str]]:
-    """The rows that count, whose each is, and the labels of all participants, excluded ones too."""
-    description = sources.description
-    roles = filter_rows(roles_of_test(sources.test, description), description, notes)
-    people = roles.identities()
-    everyone = set(people["participant"].unique())
-    check_limit("participants", len(everyone), roles.table.name, "Check the column for participant.")
-    keep = ~excluded(people, description.exclude, notes)
-    roles, people = roles.only(keep), people[keep]
-    check_files(roles, people["participant"], description.files_per_participant)
-    notes += [*checks.column_notes(roles), *checks.name_notes(people)]
-    return roles, people, everyone
 
 
 def _of_those_who_answered(rows: pd.DataFrame, people: pd.DataFrame, notes: list[str]) -> pd.DataFrame:

@@ -41,11 +41,17 @@ class Roles:
     def required(self, role: str) -> Sequence[str]:
         return self.source(role) or [role]
 
+    def named(self, role: str, columns: Sequence[str]) -> Self:
+        return replace(self, columns={**self.columns, role: columns})
+
+    def among(self, rows: pd.Series) -> Self:
+        return replace(self, table=self.table.select(rows))
+
     def only(self, keep: pd.Series) -> Self:
         """Without the rows of participants who are left out. The others' files must be whole."""
         files = self.table.frame[FILE]
         self.table.refuse_damaged(set(files[~keep].unique()) - set(files[keep].unique()))
-        return replace(self, table=self.table.select(keep))
+        return self.among(keep)
 
     def refuse(self, bad: pd.Series, role: str, problem: str) -> None:
         self.table.refuse(bad, self.source(role), problem)
@@ -72,9 +78,10 @@ class Roles:
         return labels
 
     def _unknown(self, role: str, known: Mapping[str, Codes]) -> str:
+        ratings = " If the column holds ratings, name it as `rating` under [columns]." * (role == "response")
         return (
             f"is an unknown label for {role}. Correct it, or say under [{self.heading}.{role}] in the "
-            f"study description which of {listing(known)} it means, or leave such rows out with [drop]."
+            f"study description which of {listing(known)} it means, or leave such rows out with [drop].{ratings}"
         )
 
     def identities(self) -> pd.DataFrame:

@@ -1,95 +1,62 @@
-"""One CSV, TSV or xlsx file as a header and rows of text."""
+"""One file of any kind as a header and rows of text."""
 
-import csv
-import io
-import re
 from collections.abc import Set
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
-import clevercsv
-from bs4 import UnicodeDammit
-
+from oldnew.data.delimited import TOP, column_keys, decode, delimited_rows
+from oldnew.data.frames import R_SUFFIXES, SPSS_SUFFIXES, frame_table
 from oldnew.data.labels import column_key, listing, tidy
 from oldnew.data.limits import check_limit
+from oldnew.data.records import is_json, json_table
 from oldnew.data.workbooks import Rows, read_workbook
 from oldnew.errors import InputError
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
+# Files of these kinds often lie beside the tables, as logs, settings or copies.
+OTHER_SUFFIXES = (".iqdat", ".dat", ".txt", ".json", ".jsonl", *R_SUFFIXES, *SPSS_SUFFIXES)
 UNREADABLE = (".xls", ".ods")
 FEWEST_COLUMNS = 3
-_TOP = 40  # The header is looked for in this many rows.
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """Rows as wide as the header, with the line of the file on which each ends."""
+    """Rows as wide as the header, each with its place in the file, counted in `unit`s.
+
+    `n_skipped` counts the rows that the exporting program added.
+    """
 
     header: tuple[str, ...]
     rows: list[list[str]]
     lines: list[int]
     ends_in_newline: bool = True
+    unit: str = "line"
+    n_skipped: int = 0
 
 
 def read_sheet(path: Path, wanted: Set[str], sheet: str | None = None) -> Sheet:
     """Read a file whose header is the row that has the most of the `wanted` column keys."""
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
+    suffix = path.suffix.lower()
+    if suffix in (".xlsx", ".xlsm"):
         return _under_header(path, _workbook_rows(path, wanted, sheet), wanted, ends_in_newline=True)
+    if suffix in (*R_SUFFIXES, *SPSS_SUFFIXES):
+        return _numbered(path, *frame_table(path, sheet), unit="row")
     text = decode(path)
-    if "\0" in text[:4096] or path.suffix.lower() in UNREADABLE:
+    if "\0" in text[:4096] or suffix in UNREADABLE:
         raise InputError(
             f"{path} is not a text table (it holds binary data). Save it as CSV (UTF-8) or xlsx."
         )
-    check_limit("rows", text.count("\n"), str(path))
-    # Ordinary quoting holds however far down the first quote is, so only the separator is detected.
-    separator = _separator(text, wanted)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, row) for row in reader if "".join(row).strip()]
-    except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: {error}. Look for an unclosed quote.") from None
-    if '"' in text:
-        _refuse_open_quote(path, rows, separator)
+    if is_json(path, text):
+        return _numbered(path, *json_table(path, text), unit="record")
+    rows = delimited_rows(path, text, wanted)
     return _under_header(path, rows, wanted, ends_in_newline=text.endswith(("\n", "\r")))
 
 
-def decode(path: Path) -> str:
-    try:
-        check_limit("bytes", path.stat().st_size, str(path))
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
-    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-
-
-def _separator(text: str, wanted: Set[str]) -> str:
-    """Only marks in the header are candidates, as titles and values may hold the others."""
-    lines = [line for line in text[:20_000].splitlines() if line.strip()][:_TOP]
-    used = [mark for mark in ",;\t|" if any(mark in line for line in lines)]
-    if len(used) > 1 or (used and used[0] not in lines[0]):
-        matches = [len(wanted & _keys(tuple(_names(line)))) for line in lines]
-        lines = lines[matches.index(max(matches)) :]
-        used = [mark for mark in used if mark in lines[0]] or ([] if max(matches) > 2 else used)
-    if len(used) < 2:  # Detection would take most of the time for a folder of small files.
-        return used[0] if used else " "
-    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=used)
-    return dialect.delimiter if dialect and dialect.delimiter else used[0]
-
-
-def _names(line: str) -> list[str]:
-    return re.split('[,;\t|"]' if re.search("[,;\t|]", line) else '[ "]', line)
-
-
-def _refuse_open_quote(path: Path, rows: Rows, separator: str) -> None:
-    """A stray quote would swallow the rows after it without a word."""
-    width = max((len(row) for _, row in rows[:_TOP]), default=0)
-    for line, row in rows:
-        if "\n" in "".join(row):
-            cell = next(cell for cell in row if "\n" in cell)
-            if cell.count(separator) >= (1 if len(row) < width else width - 1):
-                start = line - cell.rstrip("\n").count("\n")
-                raise InputError(f"{path}, line {start}: a quote is not closed. Close or remove it.")
+def _numbered(path: Path, header: list[str], rows: list[list[str]], *, unit: str) -> Sheet:
+    lines = [line for line, row in enumerate(rows, 1) if any(row)]
+    if not lines:
+        raise InputError(f"{path} is empty. Replace it with a whole copy.")
+    return Sheet(tuple(map(tidy, header)), [rows[line - 1] for line in lines], lines, unit=unit)
 
 
 def _workbook_rows(path: Path, wanted: Set[str], name: str | None) -> Rows:
@@ -108,19 +75,14 @@ def _workbook_rows(path: Path, wanted: Set[str], name: str | None) -> Rows:
     return sheets[titles[0]] if titles else []
 
 
-@lru_cache(maxsize=256)
-def _keys(row: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(map(column_key, row))
-
-
 def _header_row(rows: Rows, wanted: Set[str]) -> tuple[int, int]:
     """The position of the header, and how many wanted columns it has. Titles above it are narrower."""
-    filled = [len(row) - row.count("") for _, row in rows[:_TOP]]
+    filled = [len(row) - row.count("") for _, row in rows[:TOP]]
     typical = sorted(filled)[len(filled) // 2]
     wide = [i for i, count in enumerate(filled) if count >= typical - 1 and count > min(1, typical - 1)]
-    if len(found := wanted & _keys(tuple(rows[0][1]))) > 1 and 0 in wide:
+    if len(found := wanted & column_keys(tuple(rows[0][1]))) > 1 and 0 in wide:
         return 0, len(found)
-    matches = [len(wanted & _keys(tuple(row))) for _, row in rows[:_TOP]]
+    matches = [len(wanted & column_keys(tuple(row))) for _, row in rows[:TOP]]
     return (matches.index(max(matches)) if max(matches) > 1 else wide[0]), max(matches)
 
 
@@ -131,12 +93,15 @@ def _under_header(path: Path, rows: Rows, wanted: Set[str], *, ends_in_newline: 
     header = rows[start][1]
     width = len(header)
     check_limit("columns", width, str(path))
-    body = [(line, row) for line, row in rows[start + 1 :] if row != header]
+    body = [numbered for numbered in rows[start + 1 :] if numbered[1] != header]
+    n_rows, body = len(body), _without_additions(header, body)
     if not body:
         raise InputError(f"{path} has no rows under its header. Replace it with a whole copy.")
     uneven = [(line, row) for line, row in body if len(row) != width]
-    if uneven == body[-1:] and len(body[-1][1]) < width and not ends_in_newline:
+    if uneven == body[-1:] and len(body[-1][1]) < width and not ends_in_newline and body[-1] is rows[-1]:
         raise InputError(f"{path} is cut off in line {body[-1][0]}. Replace it with a whole copy.")
+    if len(uneven) == len(body) and _have_row_names(body, width):
+        header, uneven = ["", *header], []
     for line, row in uneven:
         if "".join(row[width:]).strip():
             raise InputError(
@@ -144,4 +109,20 @@ def _under_header(path: Path, rows: Rows, wanted: Set[str], *, ends_in_newline: 
                 "Name every column, and put quotes around a value that holds the separator."
             )
         row[:] = row[:width] + [""] * (width - len(row))
-    return Sheet(tuple(map(tidy, header)), [row for _, row in body], [n for n, _ in body], ends_in_newline)
+    values, lines = [row for _, row in body], [line for line, _ in body]
+    return Sheet(tuple(map(tidy, header)), values, lines, ends_in_newline, n_skipped=n_rows - len(body))
+
+
+def _without_additions(header: list[str], body: Rows) -> Rows:
+    """Qualtrics adds the questions under the header and, in CSV, their ids. Gorilla adds a last line."""
+    if len(body) > 1 and '{"ImportId"' in "".join(body[1][1]):
+        body = body[2:]
+    elif body and "ResponseId" in header and "Response ID" in body[0][1]:
+        body = body[1:]
+    return body[:-1] if body and "".join(body[-1][1]).strip() == "END OF FILE" else body
+
+
+def _have_row_names(body: Rows, width: int) -> bool:
+    """R's write.table numbers the rows, and gives that column no name."""
+    numbers = {row[0] for _, row in body if len(row) == width + 1 and row[0].isdecimal() and row[-1].strip()}
+    return len(numbers) == len(body) > 1

@@ -12,15 +12,17 @@ import pandas as pd
 from oldnew.data.description import Covariates, Description, Expectancy, Files, read_toml
 from oldnew.data.design import Tree
 from oldnew.data.eqn import Equations, read_equations
-from oldnew.data.folders import find_description, read_files
+from oldnew.data.folders import described_data, find_description, read_files
 from oldnew.data.labels import as_text, column_key
 from oldnew.data.predictors import BUILT_IN, Predictors
 from oldnew.data.roles import wanted_columns
-from oldnew.data.sheets import SUFFIXES
 from oldnew.data.table import Table
 from oldnew.errors import InputError
 
 Source: TypeAlias = pd.DataFrame | Path | str
+
+# Besides the roles' own names, these mark a header.
+_USUAL_NAMES = ("hits", "misses", "false alarms", "correct rejections", "accuracy")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,9 @@ class Sources:
         description = self.description
         counted = [name for cell in description.cells for name in (*cell.n_old, *cell.n)]
         categories = [name for tree in self.trees for name in tree.answers]
-        wanted = wanted_columns(dict(description.columns), *description.factors, *counted, *categories)
+        wanted = wanted_columns(
+            dict(description.columns), *description.factors, *counted, *categories, *_USUAL_NAMES
+        )
         return self._open(self.data, description, wanted)
 
     def extra(self, spec: Expectancy | Covariates, given: Source | None = None) -> Table:
@@ -89,11 +93,7 @@ def locate(
             raise InputError(
                 f"{data} is itself a description. Give the data's file or folder with the other."
             )
-        namesakes = [path for suffix in SUFFIXES if (path := data.with_suffix(suffix)).is_file()]
-        description, data = (
-            data,
-            namesakes[0] if namesakes and "files" not in read_toml(data) else data.parent,
-        )
+        description, data = data, described_data(data)
     elif isinstance(data, Path) and description is None:
         description = find_description(data)
 

@@ -52,7 +52,7 @@ def _displaced(columns: Mapping[str, Any], values: Mapping[str, Any], descriptio
     declared = [*description.factors, *description.slopes]
     rivals = dict.fromkeys(("phase", "condition", "group"), (*description.factor_names, *description.slopes))
     rivals |= dict.fromkeys(("study", "category", "n"), tuple(declared))
-    rivals |= {"response": ("rating", "confidence"), "rating": ("confidence", *declared)}
+    rivals |= {"response": ("rating", "confidence", "correct"), "rating": ("confidence", *declared)}
     return [
         role
         for role, others in rivals.items()

@@ -25,7 +25,8 @@ class Table:
     """Untouched text under column keys. A value is missing only where its file lacks the column.
 
     Columns whose name is `doubled`, files that are `damaged`, and formulas without a value are errors only if
-    they are used. A DataFrame has no `paths`.
+    they are used. A DataFrame has no `paths`. `units` says what LINE counts in each file, and
+    `n_skipped` how many rows of the files were never data.
     """
 
     frame: pd.DataFrame
@@ -34,6 +35,9 @@ class Table:
     doubled: frozenset[str] = frozenset()
     damaged: Mapping[str, str] = field(default_factory=dict)
     paths: tuple[Path, ...] = ()
+    passed_over: tuple[Path, ...] = ()
+    units: Mapping[str, str] = field(default_factory=dict)
+    n_skipped: int = 0
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, name: str = "The DataFrame") -> Self:
@@ -60,7 +64,7 @@ class Table:
 
     def place(self, row: Any) -> str:
         file, line = self.frame.loc[row, [FILE, LINE]]
-        return f"{file}, {'position' if file.endswith('DataFrame') else 'line'} {line}"
+        return f"{file}, {self.units.get(file, 'position')} {line}"
 
     def refuse(self, bad: pd.Series, columns: Sequence[str], problem: str) -> None:
         """Stop at the first bad row, with its file, line, column and value."""

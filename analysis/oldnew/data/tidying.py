@@ -48,7 +48,7 @@ def _tidy(part: Part, description: Description, trees: Sequence[Tree], notes: li
     if not trees and answer_role(roles) == "n_old":
         rows = _labelled(roles, old_new_counts(roles, statuses(roles)), description)
     else:
-        rows = _labelled(roles, _answers(part, trees), description)
+        rows = _labelled(roles, _answers(part, trees, notes), description)
         answered = rows.filter(["response", "rating"]).notna().any(axis=1)
         if not _holds_counts(roles, rows, description):
             return Tidy(rows.assign(n=answered), single_trials=True)
@@ -62,15 +62,17 @@ def _tidy(part: Part, description: Description, trees: Sequence[Tree], notes: li
     return Tidy(rows[~blank], single_trials=False)
 
 
-def _answers(part: Part, trees: Sequence[Tree]) -> pd.DataFrame:
+def _answers(part: Part, trees: Sequence[Tree], notes: list[str]) -> pd.DataFrame:
     roles = part.roles
     role = "response" if trees else answer_role(roles)
-    rows = categories(roles, trees) if trees else old_or_new(roles, role)
+    rows = categories(roles, trees) if trees else old_or_new(roles, role, notes)
     if not trees and (ratings := declared_ratings(part, rows.get("response"))) is not None:
         rows = rows.join(ratings)
         if role == "rating":
             rows["response"] = pd.Series(BY_RATING, rows.index, dtype=object).where(rows["rating"].notna())
-    return rows.assign(answer=roles.table.text(roles.required(role)))
+    return rows.assign(
+        answer=rows["response"].fillna("") if role == "correct" else roles.table.text(roles.required(role))
+    )
 
 
 def _labelled(

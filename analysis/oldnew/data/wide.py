@@ -1,23 +1,34 @@
 """Tables with several counts on a row, as a row for each count."""
 
+import re
 from collections.abc import Sequence
 
 import pandas as pd
 
 from oldnew.data.description import Cell
 from oldnew.data.design import Tree
-from oldnew.data.labels import answer_key, listing
+from oldnew.data.labels import answer_key, bare_name, listing
 from oldnew.data.limits import check_limit
 from oldnew.data.ratings import BY_RATING
 from oldnew.data.roles import Roles
 from oldnew.data.table import Table
 from oldnew.errors import InputError
 
+# What labs call the four counts, as bare names.
+OUTCOMES = {
+    "hits": "hits?|ht|h",
+    "misses": "miss(es)?|ms|m",
+    "false alarms": "falsealarms?|fas?",
+    "correct rejections": "correctreject(ion)?s?|crs?",
+}
+
 
 def implied_cells(roles: Roles, trees: Sequence[Tree]) -> tuple[Cell, ...]:
     """The cells of a table whose column names say what they count."""
-    if not trees or roles.columns["response"]:
+    if roles.columns["response"]:
         return ()
+    if not trees:
+        return _four_outcomes(roles)
     names = category_columns(trees)
     spelling = {answer_key(name): name for name in roles.table.spelling.values()}
     if lacking := [name for columns in names for name in columns if answer_key(name) not in spelling]:
@@ -31,6 +42,29 @@ def implied_cells(roles: Roles, trees: Sequence[Tree]) -> tuple[Cell, ...]:
         Cell.model_construct(status=tree.status, n=tuple(spelling[answer_key(name)] for name in columns))
         for tree, columns in zip(trees, names, strict=True)
     )
+
+
+def _four_outcomes(roles: Roles) -> tuple[Cell, ...]:
+    if roles.columns["status"] or roles.source("status"):
+        return ()
+    header = roles.table.spelling.values()
+    found = [
+        [name for name in header if re.fullmatch(f"(n|num)?({p})", bare_name(name))]
+        for p in OUTCOMES.values()
+    ]
+    if all(len(names) == 1 for names in found):
+        (hits,), (misses,), (false_alarms,), (rejections,) = found
+        return (
+            Cell(status="old", n_old=(hits,), n_trials=(hits, misses)),
+            Cell(status="new", n_old=(false_alarms,), n_trials=(false_alarms, rejections)),
+        )
+    if sum(map(bool, found)) > 1:
+        raise InputError(
+            f"{roles.table.name} has the columns {listing(name for names in found for name in names)}. Counts take "
+            f"one column each of {listing(OUTCOMES)}; or else [[cells]] in a study description, with the number of "
+            "trials. `oldnew init` drafts one."
+        )
+    return ()
 
 
 def category_columns(trees: Sequence[Tree]) -> list[list[str]]:
