@@ -19,7 +19,7 @@ option = $(if $(value $(2)),--$(1) $(call quoted,$(2)))
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
 	@echo
-	@echo "  DATA=<folder>|simulated  DEPTH=draft|standard|paper  SEED=<integer>  PYTHON=<3.11 to 3.13>"
+	@echo "  DATA=<folder>|simulated  DEPTH=draft|standard|paper  SEED=<integer>  PYTHON=<3.11 to 3.14>"
 
 book: setup ## Fit the models, and build the site and the PDF in _build/ (DATA, DEPTH, SEED)
 	@$(BIN)/python -m oldnew.paper.build $(call option,data,DATA) $(call option,depth,DEPTH) $(call option,seed,SEED)
@@ -54,7 +54,7 @@ acceptance: setup ## Take other labs' data sets from their files to a report (ON
 	$(if $(ONLY),,$(BIN)/python -m pytest -m slow)
 
 setup: ## Make .venv, and nothing else
-	@command -v $(call quoted,PYTHON) >/dev/null || { echo "There is no $(PYTHON). Install Python 3.11, 3.12 or 3.13, or name it with PYTHON=/path/to/it." >&2; exit 1; }
+	@command -v $(call quoted,PYTHON) >/dev/null || { echo "There is no $(PYTHON). Install Python 3.11 to 3.14, or name it with PYTHON=/path/to/it." >&2; exit 1; }
 	@$(call quoted,PYTHON) scripts/set_up.py $(if $(filter command line,$(origin PYTHON)),--chosen)
 
 clean: ## Delete _build/, with all that is cached there; .venv and data/raw/ stay

@@ -21,7 +21,8 @@ def contents(folder):
 def test_a_second_run_replaces_all_of_the_first_and_nothing_else(tmp_path):
     run(tmp_path, FIRST)
     (tmp_path / "notes.txt").write_text("mine")
-    (tmp_path / "html" / ".DS_Store").touch()
+    for litter in (".DS_Store", "._index.html", "desktop.ini"):
+        (tmp_path / "html" / litter).touch()
     run(tmp_path, {"html/index.html": "2", "scratch.txt": "2"}, seed="2")
     assert contents(tmp_path) == {"html/index.html": "2", "notes.txt": "mine"}
 

@@ -11,3 +11,10 @@ class InputError(OldnewError, ValueError):
 
 class NotConvergedError(OldnewError, RuntimeError):
     """A fit failed its diagnostics, so it has no results."""
+
+
+def describe(error: OldnewError | OSError) -> str:
+    """The message, without the number that the system gives to its own errors."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return str(error)

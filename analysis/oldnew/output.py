@@ -4,17 +4,14 @@ import hashlib
 import json
 import os
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from oldnew.errors import InputError
-from oldnew.folders import swap
+from oldnew.folders import is_litter, scratch_in, swap
 
 MANIFEST = ".oldnew.json"
-# A file browser leaves these in any folder that it has shown.
-LITTER = {".DS_Store", "Thumbs.db"}
 
 
 @contextmanager
@@ -34,6 +31,7 @@ def output_folder(path: Path | str, names: Collection[str], inputs: Mapping[str,
 
     Examples
     --------
+    >>> from tempfile import TemporaryDirectory
     >>> with TemporaryDirectory() as results:
     ...     with output_folder(results, ["n.txt"], {"seed": "1"}) as draft:
     ...         _ = (draft / "n.txt").write_text("285")
@@ -45,9 +43,8 @@ def output_folder(path: Path | str, names: Collection[str], inputs: Mapping[str,
     folder = Path(path).expanduser().absolute()
     made = [place for place in (folder, *folder.parents) if not os.path.lexists(place)]
     try:
-        with _scratch_in(folder) as scratch:
+        with _scratch_in(folder) as draft:
             _inspect(folder, names, inputs)
-            draft = Path(scratch)
             yield draft
             # Someone may have saved a file there in the meantime.
             manifest = _inspect(folder, names, inputs)
@@ -66,14 +63,18 @@ def written_files(folder: Path) -> set[str]:
     return set(_read_manifest(folder)[1])
 
 
-def _scratch_in(folder: Path) -> TemporaryDirectory[str]:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        return TemporaryDirectory(dir=folder, prefix=".draft-", ignore_cleanup_errors=True)
-    except FileExistsError:
-        raise InputError(f"{folder} is a file. Name a folder for the results.") from None
-    except OSError as error:
-        raise InputError(f"Cannot write to the folder {folder}: {error.strerror}. Choose another.") from None
+@contextmanager
+def _scratch_in(folder: Path) -> Iterator[Path]:
+    with ExitStack() as entered:
+        try:
+            scratch = entered.enter_context(scratch_in(folder))
+        except FileExistsError:
+            raise InputError(f"{folder} is a file. Name a folder for the results.") from None
+        except OSError as error:
+            raise InputError(
+                f"Cannot write to the folder {folder}: {error.strerror}. Choose another."
+            ) from None
+        yield scratch
 
 
 def _inspect(folder: Path, names: Collection[str], inputs: Mapping[str, str]) -> dict[str, Any]:
@@ -112,7 +113,7 @@ def _files(folder: Path, names: Collection[str]) -> dict[str, Path]:
     return {
         path.relative_to(folder).as_posix(): path
         for path in paths
-        if (path.is_symlink() or (path.exists() and not path.is_dir())) and path.name not in LITTER
+        if (path.is_symlink() or (path.exists() and not path.is_dir())) and not is_litter(path)
     }
 
 

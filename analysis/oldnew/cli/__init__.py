@@ -6,18 +6,20 @@ from typing import Any
 import click
 
 from oldnew.cli import fitting, planning, reading
-from oldnew.errors import InputError, OldnewError
+from oldnew.errors import InputError, OldnewError, describe
+from oldnew.interruption import sigterm_as_ctrl_c
 from oldnew.memory import collect_rarely
 
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with sigterm_as_ctrl_c():
+                return super().invoke(ctx)
         except BrokenPipeError:  # Output piped to a program that has seen enough; click ends quietly.
             raise
         except (OldnewError, OSError) as error:
-            failure = click.ClickException(str(error))
+            failure = click.ClickException(describe(error))
             failure.exit_code = 2 if isinstance(error, InputError) else 1  # type: ignore[misc]
             raise failure from None
 

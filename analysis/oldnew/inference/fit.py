@@ -100,10 +100,10 @@ class Fit:
             "versions": self.versions,
         }
         root = xr.Dataset(attrs={"oldnew_format": FORMAT_VERSION, "oldnew": json.dumps(settings)})
+        tree = xr.DataTree.from_dict({"/": root} | self.groups | _data_groups(self.task))
         with replacing(Path(path).expanduser()) as draft:
-            xr.DataTree.from_dict({"/": root} | self.groups | _data_groups(self.task)).to_netcdf(
-                draft, engine="h5netcdf"
-            )
+            # Made in memory, because HDF5 crashes the process when its own write meets a full disk.
+            draft.write_bytes(tree.to_netcdf(engine="h5netcdf"))
 
     @classmethod
     def load(cls, path: str | Path) -> Self:

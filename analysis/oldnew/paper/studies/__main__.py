@@ -8,6 +8,7 @@ import click
 
 from oldnew.errors import OldnewError
 from oldnew.inference.runner import Runner
+from oldnew.interruption import sigterm_as_ctrl_c
 from oldnew.paper.edition import CACHE, ROOT, open_edition
 from oldnew.paper.studies.summaries import save_summary
 from oldnew.publish.provenance import commit
@@ -22,6 +23,7 @@ ON_REAL_DATA = ("seeds", "items")
 @click.option("--data", default=None, help="A copy of the raw data, for the seeds and the item effects.")
 @click.option("--scheduler", default=None, help="The address of a Dask scheduler.")
 @click.option("--workers", type=click.IntRange(1), default=None, help="Cores to use; by default all.")
+@sigterm_as_ctrl_c()
 def main(names: tuple[str, ...], data: str | None, scheduler: str | None, workers: int | None) -> None:
     runner = Runner(CACHE / "studies", scheduler=scheduler, workers=workers)
     # Read once: the first summary that is saved would make the checkout look edited.
