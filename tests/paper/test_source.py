@@ -1,8 +1,11 @@
 import functools
 import http.server
+import io
 import shutil
+import socket
 import tarfile
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -134,41 +137,117 @@ def test_skin_conductance(copy, made_up):
 
 
 @pytest.fixture(scope="module")
-def server(made_up):
-    with tarfile.open(made_up.parent / "data.tar.gz", "w:gz") as archive:
-        archive.add(made_up, "top")
-        archive.add(next(made_up.glob("*/*.csv")), "top/../stray.csv")
-    (made_up.parent / "cut.tar.gz").write_bytes((made_up.parent / "data.tar.gz").read_bytes()[:5000])
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=made_up.parent)
-    with http.server.HTTPServer(("127.0.0.1", 0), handler) as running, pytest.MonkeyPatch.context() as patch:
-        patch.setenv("no_proxy", "127.0.0.1")
+def archive(made_up):
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode="w:gz") as tar:
+        tar.add(made_up, "top")
+        tar.add(next(made_up.glob("*/*.csv")), "top/../stray.csv")
+    return content.getvalue()
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    slept = []
+    monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=slept.append))
+    return slept
+
+
+@pytest.fixture
+def serve(made_up, pauses, monkeypatch):
+    """Returns the address of a server that gives these raw replies, one to each request."""
+    waiting = []
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.wfile.write(waiting.pop(0))
+
+    def queue(*replies):
+        waiting.extend(replies)
+        return f"http://127.0.0.1:{running.server_port}/data.tar.gz"
+
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(source, "PUBLISHED_DIGEST", digest(made_up))
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as running:
         threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
-        yield f"http://127.0.0.1:{running.server_port}"
+        yield queue
         running.shutdown()
 
 
-def test_download(server, made_up, tmp_path, monkeypatch):
-    monkeypatch.setattr(source, "PUBLISHED_DIGEST", digest(made_up))
-    found = find_data(root=tmp_path / "repo", url=f"{server}/data.tar.gz")
+def reply(body=b"", status="200 OK", header="Server: test"):
+    return f"HTTP/1.0 {status}\r\n{header}\r\n\r\n".encode() + body
+
+
+def test_download(serve, archive, made_up, tmp_path):
+    found = find_data(root=tmp_path / "repo", url=serve(reply(archive)))
     assert found.published
     assert digest(found.folder) == digest(made_up)
-    assert list((tmp_path / "repo/data").iterdir()) == [found.folder]
+    assert [path.name for path in found.folder.iterdir()] == ["Exp_2"]
     assert not list(tmp_path.rglob("stray.csv"))
 
 
-@pytest.mark.parametrize("archive", ["data.tar.gz", "cut.tar.gz"])
-def test_a_download_of_other_data_is_not_kept(server, tmp_path, archive):
-    with pytest.raises(InputError, match="does not hold the published data"):
-        find_data(root=tmp_path / "repo", url=f"{server}/{archive}")
-    assert not list((tmp_path / "repo/data").iterdir())
+def test_a_download_of_other_data_is_not_kept(serve, archive, tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "PUBLISHED_DIGEST", "another")
+    for body in (archive, b"<html>Sign in to this network</html>", archive[:20] + bytes(range(256)) * 99):
+        with pytest.raises(InputError, match="does not hold the published data"):
+            find_data(root=tmp_path / "repo", url=serve(reply(body)))
+        assert not list((tmp_path / "repo/data/raw").iterdir())
 
 
-def test_the_order_in_which_data_is_found(server, made_up, tmp_path):
-    find = functools.partial(find_data, root=tmp_path / "repo", url=f"{server}/absent")
+FAULTS = {
+    "429 Too Many Requests": lambda _: reply(status="429 Too Many Requests"),
+    "503 Service Unavailable": lambda _: reply(status="503 Service Unavailable"),
+    "cut: short of its length": lambda whole: reply(whole[:5000], header=f"Content-Length: {len(whole)}"),
+    "cut: in a chunk": lambda whole: reply(b"ffff\r\n" + whole[:5000], header="Transfer-Encoding: chunked"),
+    "cut: with no length": lambda whole: reply(whole[:5000]),
+    "cut: before any reply": lambda _: b"",
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_passing_fault_is_outlasted_and_a_lasting_one_named(serve, archive, pauses, tmp_path, fault):
+    failures = [FAULTS[fault](archive)] * 5
+    found = find_data(root=tmp_path / "repo", url=serve(*failures))
+    assert found.simulated
+    assert fault.split(":")[0] in found.notice
+    assert pauses == [2, 4, 8, 16]
+    assert find_data(root=tmp_path / "repo", url=serve(*failures[1:], reply(archive))).published
+
+
+def test_the_wait_that_a_server_asks_for_is_kept_up_to_a_minute(serve, archive, pauses, tmp_path):
+    busy = [reply(status="429 Slow", header=f"Retry-After: {wait}") for wait in (30, 3600, "tomorrow")]
+    assert find_data(root=tmp_path / "repo", url=serve(*busy, reply(archive))).published
+    assert pauses == [30, 60, 8]
+
+
+def test_what_will_not_pass_is_not_waited_for(serve, pauses, tmp_path):
+    assert (
+        "404 Not Found" in find_data(root=tmp_path / "repo", url=serve(reply(status="404 Not Found"))).notice
+    )
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        assert "could not be reached" in find_data(root=tmp_path / "repo", url=url).notice
+    assert not pauses
+
+
+def test_only_the_users_own_files_block_the_download(serve, archive, tmp_path):
+    raw, url = tmp_path / "repo/data/raw", serve(reply(archive))
+    raw.mkdir(parents=True)
+    for name in (".DS_Store", "._notes", ".gitkeep", "Thumbs.db", "desktop.ini", "mine.zip"):
+        (raw / name).touch()
+    with pytest.raises(InputError, match="holds files"):
+        find_data(root=tmp_path / "repo", url=url)
+    (raw / "mine.zip").unlink()
+    assert find_data(root=tmp_path / "repo", url=url).published
+
+
+def test_the_order_in_which_data_is_found(serve, made_up, tmp_path):
+    absent = serve(*[reply(status="404 Not Found")] * 2)
+    find = functools.partial(find_data, root=tmp_path / "repo", url=absent)
     assert find().simulated
     assert "DATA=<folder>" in find().notice
     for place in ("shared/data/kalbe-schwabe", "repo/data/raw"):
-        folder = shutil.copytree(made_up, tmp_path / place)
+        folder = shutil.copytree(made_up, tmp_path / place, dirs_exist_ok=True)
         assert find().folder == folder
     assert find(made_up).folder == made_up
     assert find("simulated").simulated

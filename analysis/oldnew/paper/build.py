@@ -8,11 +8,13 @@ from dataclasses import replace
 import click
 import joblib
 
-from oldnew.errors import OldnewError
+from oldnew.errors import OldnewError, describe
 from oldnew.inference.task import DEPTHS, Task
 from oldnew.inference.workers import dismiss, executor, load_sampler
+from oldnew.interruption import sigterm_as_ctrl_c
 from oldnew.memory import collect_rarely
 from oldnew.paper.edition import ROOT, Edition, open_edition
+from oldnew.paper.source import Source
 from oldnew.publish.build import build
 from oldnew.publish.provenance import digest
 
@@ -77,6 +79,7 @@ def _in_compiling_order(tasks: list[Task]) -> list[Task]:
 @click.option("--data", default=None, help="A copy of the raw data, or 'simulated'.")
 @click.option("--depth", type=click.Choice(list(DEPTHS)), default="standard")
 @click.option("--seed", type=int, default=1)
+@sigterm_as_ctrl_c()
 def main(data: str | None, depth: str, seed: int) -> None:
     collect_rarely()
     try:
@@ -95,9 +98,18 @@ def main(data: str | None, depth: str, seed: int) -> None:
             banner=SIMULATED if source.simulated else None if source.published else OTHER_DATA,
             facts={"data_digest": source.digest},
         )
-    except OldnewError as error:
-        sys.exit(f"Error: {error}")
+    except (OldnewError, OSError) as error:
+        sys.exit(f"Error: {describe(error)}")
+    click.echo(_what_was_built(source), err=True)
     click.echo(site.index)
+
+
+def _what_was_built(source: Source) -> str:
+    if source.simulated:
+        return f"Built the SIMULATED edition, which says nothing about the paper. {source.notice}".strip()
+    if source.published:
+        return "Built the book from the published data."
+    return f"Built the book from the files in {source.folder}, which are NOT the published data."
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
 """The raw data of Kalbe & Schwabe (2021): where it is, whether it is whole, and what it holds."""
 
+import gzip
 import hashlib
 import tarfile
-import tempfile
+import zlib
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -15,6 +16,7 @@ from oldnew.data.labels import code_key, each
 from oldnew.data.read import read
 from oldnew.data.tally import recount
 from oldnew.errors import InputError
+from oldnew.folders import is_litter, scratch_in, swap
 
 COMMIT = "c36872facdfa264741a129670239c51f14349bbe"
 URL = f"https://github.com/dunsmoorlab/kable_replication/archive/{COMMIT}.tar.gz"
@@ -120,32 +122,28 @@ def _source(folder: Path) -> Source:
 
 
 def _download(url: str, raw: Path) -> Source:
-    import pooch
-    import requests
+    from oldnew.paper.download import DownloadError, download
 
-    if any(raw.glob("*")):
+    if not all(map(is_litter, raw.glob("[!.]*"))):
         raise InputError(f"{raw} holds files, but not the raw data. Add Exp_1 to Exp_4, or move them away.")
-    raw.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".download-", dir=raw.parent) as scratch:
-        archive, unpacked = Path(scratch, "archive.tar.gz"), Path(scratch, "raw")
+    with scratch_in(raw) as scratch:
+        archive, unpacked = scratch / "archive.tar.gz", scratch / "raw"
         try:
+            download(url, archive)
+            _unpack(archive, unpacked)
             # GitHub does not promise the same archive twice, so the digest is of the files inside.
-            pooch.HTTPDownloader(timeout=30)(url, str(archive), None)
-        except requests.RequestException as error:
+            published = _source(unpacked).published
+        except DownloadError as error:
             notice = (
-                f"The raw data could not be downloaded from {url} ({type(error).__name__}), so this is the "
-                f"simulated edition. Put the folders Exp_1 to Exp_4 in {raw}, or give DATA=<folder>; "
-                "data/README.md says where they are."
+                f"The raw data could not be downloaded from {url}: {error}. Try again later, put the folders "
+                f"Exp_1 to Exp_4 in {raw}, or give DATA=<folder>; data/README.md says where they are."
             )
             return Source(None, "simulated", notice)
-        try:
-            _unpack(archive, unpacked)
-            published = _source(unpacked).published
-        except (tarfile.TarError, EOFError, InputError):
+        except (tarfile.TarError, gzip.BadGzipFile, zlib.error, InputError):
             published = False
         if not published:
             raise InputError(f"{url} does not hold the published data. Give a copy of it with DATA=<folder>.")
-        unpacked.replace(raw)
+        swap(raw, unpacked, [study.name for study in unpacked.iterdir()])
     return Source(raw, PUBLISHED_DIGEST)
 
 
