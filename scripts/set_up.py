@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 STAMP = VENV / "installed-from"
-SUPPORTED = ("3.13", "3.12", "3.11")
+SUPPORTED = ("3.14", "3.13", "3.12", "3.11")
 VERSION = ".".join(map(str, sys.version_info[:2]))
 
 
@@ -26,7 +26,7 @@ def shortcomings():
     if VERSION not in SUPPORTED:
         others = [name for name in ("python" + version for version in SUPPORTED) if shutil.which(name)]
         remedy = "Add PYTHON=" + others[0] if others else "Install one and add PYTHON=/path/to/it"
-        yield f"oldnew needs Python 3.11, 3.12 or 3.13, and this is {VERSION}. {remedy} to the make command."
+        yield f"oldnew needs Python 3.11 to 3.14, and this is {VERSION}. {remedy} to the make command."
         return
     if importlib.util.find_spec("ensurepip") is None:
         yield f"This Python cannot make a virtual environment. On Debian or Ubuntu: apt install python{VERSION}-venv"
@@ -36,8 +36,15 @@ def shortcomings():
         yield "There is no C++ compiler. On Debian or Ubuntu: apt install g++. On macOS: xcode-select --install"
 
 
-def run(*command, failure):
-    if subprocess.run([str(part) for part in command], cwd=ROOT, stdout=sys.stderr).returncode:
+def without_openmp():
+    """The environment, with each compiler behind a script that drops the flags for OpenMP."""
+    script = shlex.quote(str(ROOT / "scripts" / "without_openmp.sh"))
+    compilers = {name: os.environ.get(name) or usual for name, usual in (("CC", "cc"), ("CXX", "c++"))}
+    return dict(os.environ, **{name: f"sh {script} {compiler}" for name, compiler in compilers.items()})
+
+
+def run(*command, failure, env=None):
+    if subprocess.run([str(part) for part in command], cwd=ROOT, env=env, stdout=sys.stderr).returncode:
         sys.exit(failure)
 
 
@@ -50,7 +57,14 @@ def install():
     run(*pip_install, "uv>=0.9", failure=offline)
     uv_install = (PYTHON, "-m", "uv", "pip", "install", "--quiet", "--python", PYTHON)
     # Where Python may not write bytecode, as in many containers, every process would compile the libraries anew.
-    run(*uv_install, "--compile-bytecode", "--requirements", "requirements.lock", failure=offline)
+    run(
+        *uv_install,
+        "--compile-bytecode",
+        "--requirements",
+        "requirements.lock",
+        failure=offline,
+        env=without_openmp(),
+    )
     run(
         PYTHON,
         "-m",
@@ -62,7 +76,7 @@ def install():
     run(*uv_install, "--no-deps", "--editable", ".", failure=offline)
     run(
         *(PYTHON, "-c", "import somoclu.somoclu_wrap"),
-        failure="somoclu was built without its C++ extension, which needs a compiler with OpenMP. Install one, "
+        failure="somoclu was built without its C++ extension. Check that the C++ compiler works, "
         "run `.venv/bin/uv cache clean somoclu`, delete .venv and try again.",
     )
 
