@@ -68,10 +68,10 @@ def test_check_loads_no_sampler(trials):
 
 
 def test_a_terminal_that_lacks_a_character_loses_no_data(trials):
-    trials.write_text(TRIALS.replace("=y", "größer"), "utf-8")
+    trials.write_text(TRIALS.replace("=y", "−größer"), "utf-8")
     shown, table = (
         CliRunner(charset="ascii").invoke(main, [name, str(trials)]) for name in ("check", "counts")
     )
     assert (shown.exit_code, table.exit_code) == (0, 0)
-    assert "gr??er" in shown.stdout
+    assert "-gr??er" in shown.stdout
     assert "größer".encode() in table.stdout_bytes

@@ -1,5 +1,7 @@
 """The `oldnew` command. Commands import what is heavy inside their bodies, so that `--help` is quick."""
 
+import os
+import shutil
 import warnings
 from typing import Any
 
@@ -34,6 +36,9 @@ def main() -> None:
     collect_rarely()
     # ArviZ announces its next major version once a day, which is nothing that our users can act on.
     warnings.filterwarnings("ignore", r"\s*ArviZ is undergoing")
+    if not (shutil.which("g++") or shutil.which("clang++")):
+        # JAX does our compiling, but PyTensor would warn of a slow run, in each process.
+        os.environ.setdefault("PYTENSOR_FLAGS", "cxx=")
 
 
 main.add_command(reading.check)

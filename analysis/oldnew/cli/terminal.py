@@ -1,5 +1,6 @@
 """Text and tables on standard output, with labels shown as they are."""
 
+import codecs
 import io
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -10,6 +11,17 @@ if TYPE_CHECKING:
     import pandas as pd
     from rich.console import RenderableType
 
+# Windows writes redirected output in a code page that lacks these, and a "?" would hide an effect's sign.
+_PLAIN = {"−": "-", "′": "'"}
+
+
+def _plainly(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return _PLAIN.get(error.object[error.start], "?"), error.start + 1
+
+
+codecs.register_error("oldnew-plainly", _plainly)
+
 
 def show(text: "RenderableType", *, style: str | None = None, soft_wrap: bool = False) -> None:
     from rich.console import Console
@@ -17,7 +29,7 @@ def show(text: "RenderableType", *, style: str | None = None, soft_wrap: bool = 
     console = Console(markup=False, emoji=False, highlight=False)
     if hasattr(console.file, "reconfigure"):
         # A terminal that cannot show a character is no reason to fail after the work is done.
-        console.file.reconfigure(errors="replace")
+        console.file.reconfigure(errors="oldnew-plainly")
     console.print(text, style=style, soft_wrap=soft_wrap)
 
 

@@ -103,7 +103,7 @@ class Fit:
         tree = xr.DataTree.from_dict({"/": root} | self.groups | _data_groups(self.task))
         with replacing(Path(path).expanduser()) as draft:
             # Made in memory, because HDF5 crashes the process when its own write meets a full disk.
-            draft.write_bytes(tree.to_netcdf(engine="h5netcdf"))
+            draft.write_bytes(bytes(tree.to_netcdf(engine="h5netcdf")))
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
