@@ -20,25 +20,60 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.13"]
+        include:
+          - { python: "3.11", versions: lowest-direct }
+          - { python: "3.14", versions: highest }
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
       - run: make lint
       - run: make test
+      - run: .ci/install ${{ matrix.versions }} python
+
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - run: make test
+
+  windows:
+    runs-on: windows-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - run: python -m pip install --constraint requirements.lock ".[cluster,dev]"
+      - run: oldnew fit examples/tutorial/counts.csv --depth draft --out results
+      - name: Test the package, without the book and its tools
+        run: >-
+          python -m pytest --numprocesses 2 --dist loadfile
+          --ignore tests/benchmarks --ignore tests/paper --ignore tests/stan
+        env:
+          # The tests read the docs and their own files without naming an encoding.
+          PYTHONUTF8: "1"
 
   book:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - name: Download the raw data and build the book
@@ -50,7 +85,7 @@ jobs:
       - name: Compare this run with the committed scorecard
         run: .venv/bin/python -m oldnew.paper.reference check
       - name: Keep the site, which holds the PDF and the results
-        uses: actions/upload-pages-artifact@v3
+        uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
@@ -67,4 +102,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -125,7 +125,7 @@ def test_a_draw_that_is_no_number_fails_the_fit(small_fit):
 
 
 def test_a_fit_is_saved_in_the_home_folder(small_fit, tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE" if os.name == "nt" else "HOME", str(tmp_path))
     small_fit.save("~/fit.nc")
     assert (tmp_path / "fit.nc").is_file()
 

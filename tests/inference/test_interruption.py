@@ -5,6 +5,8 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 SCRIPT = """
 import os, signal, time
 from oldnew.data.plan import plan_counts
@@ -26,6 +28,7 @@ runner.Runner(workers=2, progress=False).run([task] * 12)
 """
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows cannot signal a process group")
 def test_an_interrupted_run_ends():
     with subprocess.Popen(
         [sys.executable, "-c", SCRIPT], start_new_session=True, stderr=subprocess.DEVNULL
