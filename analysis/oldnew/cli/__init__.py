@@ -1,23 +1,27 @@
 """The `oldnew` command. Commands import what is heavy inside their bodies, so that `--help` is quick."""
 
+import os
+import shutil
 import warnings
 from typing import Any
 
 import click
 
 from oldnew.cli import fitting, planning, reading
-from oldnew.errors import InputError, OldnewError
+from oldnew.errors import InputError, OldnewError, describe
+from oldnew.interruption import sigterm_as_ctrl_c
 from oldnew.memory import collect_rarely
 
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with sigterm_as_ctrl_c():
+                return super().invoke(ctx)
         except BrokenPipeError:  # Output piped to a program that has seen enough; click ends quietly.
             raise
         except (OldnewError, OSError) as error:
-            failure = click.ClickException(str(error))
+            failure = click.ClickException(describe(error))
             failure.exit_code = 2 if isinstance(error, InputError) else 1  # type: ignore[misc]
             raise failure from None
 
@@ -32,6 +36,9 @@ def main() -> None:
     collect_rarely()
     # ArviZ announces its next major version once a day, which is nothing that our users can act on.
     warnings.filterwarnings("ignore", r"\s*ArviZ is undergoing")
+    if not (shutil.which("g++") or shutil.which("clang++")):
+        # JAX does our compiling, but PyTensor would warn of a slow run, in each process.
+        os.environ.setdefault("PYTENSOR_FLAGS", "cxx=")
 
 
 main.add_command(reading.check)
