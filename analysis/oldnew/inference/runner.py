@@ -1,11 +1,11 @@
 """Many fits: over all cores or on a Dask cluster, each kept as soon as it is done."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import as_completed
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import joblib
 import pandas as pd
@@ -17,6 +17,9 @@ from oldnew.inference.task import Task
 from oldnew.inference.versions import code_digest
 from oldnew.inference.workers import executor
 from oldnew.memory import hand_back
+
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -57,13 +60,22 @@ class Runner:
                 fit.save(path)
             yield index, fit
 
+    def map(self, function: Callable[..., Value], jobs: Sequence[tuple[Any, ...]]) -> list[Value]:
+        """Other work than fits, on the same workers: `function` on the arguments of each job, in their order."""
+        cores = self.workers or joblib.cpu_count()
+        if not self.scheduler and min(cores, len(jobs)) < 2:
+            return [function(*job) for job in jobs]
+        with executor(cores, self.scheduler) as pool:
+            futures = [pool.submit(_with_same_code, code_digest(), function, *job) for job in jobs]
+            return [future.result() for future in futures]
+
     def _fit(self, tasks: dict[int, Task], label: str) -> Iterator[tuple[int, Fit]]:
         cores = self.workers or joblib.cpu_count()
         with progress(label, len(tasks), shown=self.progress) as update:
             if self.scheduler or len(tasks) > cores > 1:
                 with executor(cores, self.scheduler) as pool:
                     waiting = {
-                        pool.submit(_work_with, code_digest(), task): index for index, task in tasks.items()
+                        pool.submit(_with_same_code, code_digest(), _work, task): index for index, task in tasks.items()
                     }
                     for done, future in enumerate(as_completed(waiting), 1):
                         yield waiting.pop(future), future.result()
@@ -82,13 +94,13 @@ class Runner:
                 update(done + 1)
 
 
-def _work_with(code: str, task: Task) -> Fit:
+def _with_same_code(code: str, function: Callable[..., Value], *arguments: Any) -> Value:
     """A fit is kept under the caller's code, so a worker with other code must not make it."""
     if code != code_digest():
         raise OldnewError(
             "A worker has another version of oldnew, of Python or of their libraries. Install the same everywhere."
         )
-    return _work(task)
+    return function(*arguments)
 
 
 def _work(task: Task, **options: Any) -> Fit:

@@ -1,22 +1,22 @@
-"""One normal population, fitted in milliseconds by EM on the normal approximation to each participant."""
+"""One normal population, fitted in milliseconds from the normal approximation to each participant."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from oldnew.models.conditional import Local, Values, of_items, of_participants, posterior_covariance
 from oldnew.models.layout import Layout
-from oldnew.models.maths import Array
 
 # The population's covariance is shrunk towards a moderate one, as if by so many participants.
-SHRINKAGE = 5
+SHRINKAGE = 1
 # Keeps estimates finite where everyone is at ceiling in some cell.
 RIDGE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class Approximation:
-    """Each participant's likelihood around their posterior mode, and the population that they come from."""
+    """Each participant's likelihood near their posterior mode, and the population that they come from."""
 
     participants: Local
     means: Values  # (participant, weight): what study, group and the like lead one to expect
@@ -24,36 +24,36 @@ class Approximation:
     items: Local | None = None
     item_covariance: Values | None = None
 
-    @property
+    @cached_property
     def spreads(self) -> Values:
         """Each participant's posterior covariance."""
         return posterior_covariance(self.participants.information, self.covariance)
 
+    @cached_property
+    def modes(self) -> Values:
+        return _step(self.participants, self.means, self.spreads, np.inf)
 
-def approximate(layout: Layout, *, rounds: int = 15, item_effect: Array | None = None) -> Approximation:
-    """Each round takes one step of Fisher scoring for everyone. Item effects are estimated unless they are given."""
+
+def approximate(layout: Layout, *, rounds: int = 12) -> Approximation:
+    """Each round takes one step of Fisher scoring for everyone."""
     structure, included = layout.structure, layout.arrays["included"]
     unit, varies, predictors = structure.model.family.unit, structure.varies, _predictors(layout)
     start = structure.typical_weights
     modes, covariance = np.tile(start, (len(included), 1)), np.diag(varies * unit**2.0)
-    moderate, items, item_covariance = covariance / 4, None, np.eye(len(structure.item_parts)) * unit**2 / 4
-    estimating = item_effect is None and bool(structure.item_parts)
-    effects = {} if item_effect is None else {"item_effect": item_effect}
-    if estimating:
-        effects["item_effect"] = np.zeros((len(layout.items), len(structure.item_parts)))
+    items, item_covariance = None, np.eye(len(structure.item_parts)) * unit**2 / 4
+    effects = {"item_effect": np.zeros((len(layout.items), len(structure.item_parts)))}
     for _ in range(rounds):
         local = of_participants(layout, modes, effects)
         spreads = posterior_covariance(local.information, covariance)
         means = start + _regression(local._replace(at=modes - start), spreads, predictors, included)
         modes = _step(local, means, spreads, unit)
-        covariance = _covariance((modes - means) * varies, spreads, included, moderate)
-        if estimating:
+        covariance = _covariance(covariance, modes - means, spreads, included, unit)
+        if structure.item_parts:
             items = of_items(layout, modes, effects)
             spreads = posterior_covariance(items.information, item_covariance)
             effects["item_effect"] = _step(items, np.zeros_like(items.at), spreads, unit)
-            everything, typical = np.ones(len(spreads)), np.eye(len(item_covariance)) * unit**2 / 4
-            item_covariance = _covariance(effects["item_effect"], spreads, everything, typical)
-    if estimating:
+            item_covariance = _covariance(item_covariance, effects["item_effect"], spreads, np.ones(len(spreads)), unit)
+    if structure.item_parts:
         items = of_items(layout, modes, effects)
     return Approximation(of_participants(layout, modes, effects), means, covariance, items, item_covariance)
 
@@ -87,6 +87,15 @@ def _step(local: Local, means: Values, spreads: Values, longest: float) -> Value
     return local.at + step / np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / longest)
 
 
-def _covariance(deviations: Values, spreads: Values, included: Values, moderate: Values) -> Values:
-    scatter = deviations.T @ (included[:, None] * deviations) + np.tensordot(included, spreads, 1)
-    return ((scatter + scatter.T) / 2 + SHRINKAGE * moderate) / (included.sum() + SHRINKAGE)
+def _covariance(prior: Values, deviations: Values, spreads: Values, included: Values, unit: float) -> Values:
+    """MacKay's update. It has the same limit as EM, and gets there in a few rounds where EM would take hundreds."""
+    varies = np.ix_(*[np.diag(prior) > 0] * 2)
+    root = np.linalg.cholesky(prior[varies])
+    whiten, size = np.linalg.inv(root), len(root)
+    scatter = (deviations.T @ (included[:, None] * deviations))[varies] + SHRINKAGE * np.eye(size) * unit**2 / 4
+    known = (included.sum() + SHRINKAGE) * np.eye(size) - whiten @ np.tensordot(included, spreads, 1)[varies] @ whiten.T
+    sizes, directions = np.linalg.eigh(known)
+    scaling = root @ directions / np.sqrt(sizes) @ directions.T @ whiten
+    updated = np.zeros_like(prior)
+    updated[varies] = scaling @ scatter @ scaling.T
+    return updated
