@@ -20,12 +20,12 @@ from oldnew.inference.task import Task
 from oldnew.inference.verdict import Diagnostics
 from oldnew.models.model import Model
 from oldnew.models.parameters import DIMENSIONS
+from oldnew.present.notation import number, probability
 from oldnew.results.clustering import cluster_participants
 from oldnew.results.convergence import diagnostics_table, slowest_draws
 from oldnew.results.correlations import coding_correlations, correlation_table
 from oldnew.results.decisions import decide
 from oldnew.results.map_features import map_features
-from oldnew.results.notation import number, probability
 from oldnew.results.priors import priors_table
 from oldnew.results.summary import summarise
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.patches import Rectangle
 
 from oldnew.figures import style
-from oldnew.results.notation import number
+from oldnew.present.notation import number
 
 # Beyond so many weights, a cell has no room for its interval.
 MOST_WEIGHTS_WITH_INTERVALS = 10

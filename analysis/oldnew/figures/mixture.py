@@ -10,8 +10,8 @@ from scipy.stats import gaussian_kde
 from oldnew.figures import style
 from oldnew.figures.recognition import RECOGNITION_HEIGHT, draw_recognition
 from oldnew.models.scales import Scale
+from oldnew.present.notation import interval, number
 from oldnew.results.estimates import SHARE_ROPE
-from oldnew.results.notation import interval, number
 
 INSET_HEIGHT = 1.3  # inches
 MOST_CELLS_IN_A_ROW = 12

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from oldnew.figures import style
-from oldnew.results.notation import number
+from oldnew.present.notation import number
 
 COLUMNS = 3
 

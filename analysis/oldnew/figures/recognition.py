@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 
 from oldnew.figures import style
 from oldnew.models.scales import Scale
-from oldnew.results.notation import interval, number, probability
+from oldnew.present.notation import interval, number, probability
 
 RECOGNITION_HEIGHT = 3.3  # inches, for one row of groups
 RATIO_TICKS = np.array([0.01, 0.03, 0.1, 0.2, 0.33, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, 30, 100])

@@ -6,9 +6,8 @@ from typing import Any
 
 from oldnew.models.scales import LOG_ODDS
 from oldnew.paper.ledger import Ledger
-from oldnew.publish.prose import probability, with_interval
+from oldnew.present.notation import NO_BREAK, probability, with_interval
 from oldnew.results.decisions import Decision, decide
-from oldnew.results.notation import NO_BREAK
 
 NO_MIXTURE = "The mixture did not converge on these data."
 

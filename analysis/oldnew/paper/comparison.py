@@ -13,7 +13,7 @@ from oldnew.models.simulation import chance_of_old
 from oldnew.paper.edition import Edition
 from oldnew.paper.fits import paper_fit
 from oldnew.paper.ledger import Ledger, published
-from oldnew.publish.prose import number
+from oldnew.present.notation import number
 from oldnew.results.comparison import (
     cell_scores,
     difference_table,

@@ -3,7 +3,7 @@
 from oldnew.paper.claims import Outcome, advantage, claim, compared, in_rope
 from oldnew.paper.curves import DROP, MEMORY, PROACTIVE, RETROACTIVE, RISE, THREAT, Reading
 from oldnew.paper.profiles import weight_name
-from oldnew.publish.prose import listing, number, with_interval
+from oldnew.present.notation import listing, number, with_interval
 
 
 @claim("Memory changes smoothly with the learning rate.")

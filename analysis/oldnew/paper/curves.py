@@ -12,7 +12,7 @@ from oldnew.paper.claims import Outcome
 from oldnew.paper.edition import Edition
 from oldnew.paper.fits import reproduction_tasks
 from oldnew.paper.profiles import weight_name
-from oldnew.publish.prose import percent, probability, with_interval
+from oldnew.present.notation import percent, probability, with_interval
 from oldnew.results.curves import curve_changes, hyperparameters
 from oldnew.results.decisions import Decision, decide
 

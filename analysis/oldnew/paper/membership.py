@@ -10,7 +10,7 @@ from oldnew.inference.fit import Fit
 from oldnew.paper.edition import Edition
 from oldnew.paper.fits import reproduction_tasks
 from oldnew.paper.ledger import Ledger
-from oldnew.publish.prose import number, percent
+from oldnew.present.notation import number, percent
 from oldnew.reporting.tables import five_number_table
 from oldnew.results.association import rank_correlation
 from oldnew.results.learning import five_numbers

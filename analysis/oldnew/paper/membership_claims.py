@@ -4,7 +4,7 @@ import pandas as pd
 
 from oldnew.paper.claims import Outcome, claim, in_rope
 from oldnew.paper.membership import Association
-from oldnew.publish.prose import listing, number, percent, probability, with_interval
+from oldnew.present.notation import listing, number, percent, probability, with_interval
 from oldnew.results.decisions import decide
 from oldnew.results.estimates import CORRELATION_ROPE, SHARE_ROPE
 from oldnew.results.membership import CERTAIN

@@ -5,8 +5,8 @@ import pandas as pd
 from oldnew.figures.predictive import predictive_figure, prior_figure
 from oldnew.inference.fit import Fit
 from oldnew.inference.prediction import posterior_predictive, prior_predictive
+from oldnew.present.notation import interval, number, out_of, with_interval
 from oldnew.publish.page import Page
-from oldnew.publish.prose import interval, number, out_of, with_interval
 from oldnew.results.predictive import coupling_check, overall_rates, posterior_checks, predictive_check
 
 

@@ -8,8 +8,8 @@ from oldnew.data.design import Design
 from oldnew.figures.style import label
 from oldnew.inference.fit import Fit
 from oldnew.paper.reproduction import PHASE_IDS
+from oldnew.present.notation import sentence_case, with_interval
 from oldnew.publish.cells import Math
-from oldnew.publish.prose import sentence_case, with_interval
 from oldnew.results.estimates import estimate
 from oldnew.results.priors import priors_table
 

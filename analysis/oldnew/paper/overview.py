@@ -7,8 +7,8 @@ import pandas as pd
 from oldnew.paper.ledger import FINDINGS
 from oldnew.paper.scorecard import VERDICTS
 from oldnew.paper.scorecard_views import FAMILIES
+from oldnew.present.notation import listing, number
 from oldnew.publish.page import Page
-from oldnew.publish.prose import listing, number
 from oldnew.results.populations import NORMAL
 from oldnew.results.subgroups import Evidence
 

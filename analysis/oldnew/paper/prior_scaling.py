@@ -7,7 +7,7 @@ import xarray as xr
 from oldnew.inference.fit import Fit
 from oldnew.paper import headlines as h
 from oldnew.paper.robustness import SMALL_SHIFT, estimate_name
-from oldnew.publish.prose import number
+from oldnew.present.notation import number
 from oldnew.results.sensitivity import ALL_PRIORS, log_priors, power_scale
 
 PRIOR_NAMES = {

@@ -2,7 +2,7 @@
 
 from oldnew.paper.claims import Outcome, advantage, claim, compared, in_rope, odds, ratio, ratio_decision
 from oldnew.paper.profiles import PHASE_PAIRS, Profiles
-from oldnew.publish.prose import with_interval
+from oldnew.present.notation import with_interval
 from oldnew.results.estimates import SHARE_ROPE
 
 

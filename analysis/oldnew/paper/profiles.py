@@ -9,7 +9,7 @@ from oldnew.inference.fit import Fit
 from oldnew.models.estimates import PAPER_DESIGN
 from oldnew.paper.ledger import published
 from oldnew.paper.reproduction import PHASES
-from oldnew.publish.prose import number, probability, sentence_case, with_interval
+from oldnew.present.notation import number, probability, sentence_case, with_interval
 from oldnew.results.mixture import overall_contrast, phase_contrasts
 from oldnew.results.profiles import subgroup_label
 from oldnew.results.summary import summarise

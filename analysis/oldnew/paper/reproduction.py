@@ -10,7 +10,7 @@ from oldnew.inference.fit import Fit
 from oldnew.models.estimates import PAPER_DESIGN
 from oldnew.paper.claims import in_rope
 from oldnew.paper.ledger import Ledger, published
-from oldnew.publish.prose import listing, number, with_interval
+from oldnew.present.notation import listing, number, with_interval
 from oldnew.results.correlations import correlation_table
 from oldnew.results.decisions import Decision, decide
 from oldnew.results.estimates import CORRELATION_ROPE

@@ -10,7 +10,7 @@ from oldnew.figures.choices import Column, choices_figure
 from oldnew.models.estimates import PAPER_DESIGN
 from oldnew.paper import headlines as h
 from oldnew.paper.choices import LEARNING, ONE_POPULATION, REPRODUCED, SUBGROUPS
-from oldnew.publish.prose import listing, number, with_interval
+from oldnew.present.notation import listing, number, with_interval
 
 BEFORE, DURING, AFTER = PAPER_DESIGN.phases
 WHEN = {BEFORE: "before", DURING: "during", AFTER: "after"}

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from oldnew.figures import style
+from oldnew.present.notation import interval, number
 from oldnew.publish.cells import Link, Mark
-from oldnew.publish.prose import interval, number
 
 # By the first part of an id.
 FAMILIES = {

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from oldnew.data.counts import Counts
-from oldnew.publish.prose import interval, number, probability
+from oldnew.present.notation import interval, number, probability
 from oldnew.reporting.tables import labels
 from oldnew.results.classical import cell_rates
 

@@ -1,6 +1,6 @@
 """What the report says about the design and the sampling, and which of its passages apply."""
 
-from oldnew.publish.prose import listing, number
+from oldnew.present.notation import listing, number
 from oldnew.reporting.analysis import MOST_COVARIATES, Analysis
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from oldnew.data.counts import Counts
 from oldnew.models.scales import Scale
-from oldnew.publish.prose import listing, number, with_interval
+from oldnew.present.notation import listing, number, with_interval
 from oldnew.reporting.tables import quantity_name
 from oldnew.results.decisions import decide
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from oldnew.data.design import Design
 from oldnew.inference.fit import Fit
-from oldnew.publish.prose import number, probability, sentence_case, with_interval
+from oldnew.present.notation import number, probability, sentence_case, with_interval
 from oldnew.results.decisions import decide
 from oldnew.results.priors import priors_table
 

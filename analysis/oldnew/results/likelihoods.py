@@ -10,7 +10,7 @@ from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
 from oldnew.inference.runner import Runner
 from oldnew.inference.task import Sampling, Task
-from oldnew.results.notation import listing
+from oldnew.present.notation import listing
 from oldnew.results.scores import (
     STANDARD_ERRORS,
     difference,

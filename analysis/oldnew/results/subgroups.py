@@ -21,8 +21,8 @@ from oldnew.inference.runner import Runner
 from oldnew.inference.task import Sampling, Task
 from oldnew.models.model import Model
 from oldnew.models.priors import Preset
+from oldnew.present.notation import number
 from oldnew.results.estimates import prediction_margin
-from oldnew.results.notation import number
 from oldnew.results.populations import (
     FULL,
     NORMAL,
