@@ -36,5 +36,6 @@ parts:
     chapters:
       - file: book/appendix/sampling
       - file: book/appendix/stan
+      - file: book/figures
       - file: book/references
       - file: book/colophon

@@ -45,14 +45,13 @@ def show_table(frame: "pd.DataFrame") -> None:
     from rich import box
     from rich.table import Table
 
-    from oldnew.publish.cells import describe_table
+    from oldnew.present import table as tables
 
-    described = describe_table(frame)
+    columns = tables.Table(frame).shown()
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for header, numeric in zip(described["header"], described["numeric"], strict=True):
-        table.add_column(
-            header["text"], justify="right" if numeric else "left", overflow="fold", no_wrap=numeric
-        )
-    for row in described["rows"]:
-        table.add_row(*(cell["text"] for cell in row))
+    for each in columns:
+        heading, numeric = tables.text_of(each["heading"]), each["numeric"]
+        table.add_column(heading, justify="right" if numeric else "left", overflow="fold", no_wrap=numeric)
+    for row in zip(*(each["cells"] for each in columns), strict=True):
+        table.add_row(*map(tables.text_of, row))
     show(table)

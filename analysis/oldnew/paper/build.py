@@ -93,7 +93,7 @@ def main(data: str | None, depth: str, seed: int) -> None:
             inputs=digest(edition.key(), [path.read_text("utf-8") for path in sorted(COMMITTED)]),
             stamp="simulated" if source.simulated else None,
             banner=SIMULATED if source.simulated else None if source.published else OTHER_DATA,
-            facts={"data_digest": source.digest},
+            facts={"data_digest": source.digest, "published_data": source.published},
         )
     except OldnewError as error:
         sys.exit(f"Error: {error}")

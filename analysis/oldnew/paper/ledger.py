@@ -1,6 +1,6 @@
 """How a chapter answers for the paper: a value for each printed number, and a test for each verbal finding."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -32,6 +32,8 @@ class Entry:
     pr_rope: float | None = None
     note: str = ""
     cause: str = ""
+    likelihood: str = ""
+    priors: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,12 @@ class Ledger:
     """Passes a chapter's values and findings to the scorecard.
 
     A `note` always stands beside its row. A `cause` does so only if the row is not reproduced.
+    `likelihood` and `priors` label the places that show the model behind the values, and each row links to both.
     """
 
     page: Page
+    likelihood: str = ""
+    priors: str = ""
 
     def estimate(self, id: str, row: Any, *, note: str = "", cause: str = "") -> None:
         """A posterior quantity, as one row of `results.estimates.estimate`."""
@@ -75,7 +80,7 @@ class Ledger:
                 self._enter(Entry(name, None, note=note))
 
     def finding(self, key: str, claim: str, *, holds: bool, yes: str, no: str) -> None:
-        """Test a claim. The prose gets the fitting sentence as the value `key`, and `holds` as the flag `key`."""
+        """Test a claim. The prose gets the `Finding`, with the fitting sentence, as the value `key`."""
         self._state(Finding(key, claim, bool(holds), yes if holds else no))
 
     def described(self, key: str, claim: str, *, holds: bool, sentence: str) -> None:
@@ -84,12 +89,11 @@ class Ledger:
         self._state(Finding(key, claim, bool(holds), sentence), warning)
 
     def untested(self, key: str, claim: str, *, why: str) -> None:
-        """A claim that these data cannot test. The prose gets `why` as the value `key`."""
+        """A claim that these data cannot test. Its sentence is `why`."""
         self._state(Finding(key, claim, None, why))
 
     def _state(self, finding: Finding, warning: str = "") -> None:
-        self.page.text(finding.key, finding.sentence + warning)
-        self.page.flag(**{finding.key: bool(finding.holds)})
+        self.page.values(**{finding.key: replace(finding, sentence=finding.sentence + warning)})
         self.page.record(FINDINGS, finding)
 
     def _enter(self, entry: Entry) -> None:
@@ -97,4 +101,6 @@ class Ledger:
             raise InputError(f"data/published.csv has no row {entry.id!r}.")
         if entry.value is not None and pd.isna(entry.value):
             raise InputError(f"The value of {entry.id!r} is NaN. If it cannot be computed, use no_data.")
+        if entry.value is not None:
+            entry = replace(entry, likelihood=self.likelihood, priors=self.priors)
         self.page.record(ENTRIES, entry)

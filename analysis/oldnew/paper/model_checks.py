@@ -16,10 +16,10 @@ def show_prior_check(page: Page, fit: Fit, *, seed: int) -> None:
     page.figure(f"fig-{fit.model.likelihood}-prior", prior_figure(overall_rates(fit.counts, predicted)))
     pooled = predictive_check(fit.counts, predicted).query("pooled")
     for name, row in zip(("hits", "false_alarms"), pooled.to_dict("records"), strict=True):
-        page.text(f"prior_{name}", interval(row["lower"], row["upper"], bounded=True))
-        page.text(f"observed_{name}", number(row["observed"], bounded=True))
-    page.text(prior_samples=predicted.sizes["sample"])
-    page.flag(priors_cover=not pooled["outside"].any())
+        page.values(**{f"prior_{name}": interval(row["lower"], row["upper"], bounded=True)})
+        page.values(**{f"observed_{name}": number(row["observed"], bounded=True)})
+    page.values(prior_samples=predicted.sizes["sample"])
+    page.values(priors_cover=not pooled["outside"].any())
 
 
 def show_posterior_checks(page: Page, fit: Fit, *, seed: int) -> pd.Series:
@@ -34,10 +34,10 @@ def show_posterior_checks(page: Page, fit: Fit, *, seed: int) -> pd.Series:
     }
     for name, rows in parts.items():
         inside = ~checks.query(rows)["outside"]
-        page.text(f"{name}_inside", out_of(inside.sum(), len(inside)))
+        page.values(**{f"{name}_inside": out_of(inside.sum(), len(inside))})
     hits = checks.query(parts["sds"]).iloc[0]
     coupling = coupling_check(fit.counts, posterior_predictive(fit, new_participants=True, seed=seed))
     for name, row in (("hit_sd", hits), ("coupling", coupling)):
-        page.text(f"{name}_observed", number(row["observed"], bounded=True))
-        page.text(f"{name}_predicted", with_interval(row, bounded=True))
+        page.values(**{f"{name}_observed": number(row["observed"], bounded=True)})
+        page.values(**{f"{name}_predicted": with_interval(row, bounded=True)})
     return coupling

@@ -9,7 +9,7 @@ from oldnew.figures.style import label
 from oldnew.inference.fit import Fit
 from oldnew.paper.reproduction import PHASE_IDS
 from oldnew.present.notation import sentence_case, with_interval
-from oldnew.publish.cells import Math
+from oldnew.present.table import Math
 from oldnew.results.estimates import estimate
 from oldnew.results.priors import priors_table
 

@@ -31,12 +31,10 @@ def share_findings(page: Page) -> dict[str, Any]:
     """Give a page each finding's sentence and flag, and the outcome of the subgroup chapter; return that text."""
     findings = {record.value["key"]: record.value for record in page.records(FINDINGS)}
     holds = {key: bool(finding["holds"]) for key, finding in findings.items()}
-    page.flag(
-        **holds, profiles_found=holds["first_profile_proactive"] and holds["second_profile_not_proactive"]
-    )
+    page.values(profiles_found=holds["first_profile_proactive"] and holds["second_profile_not_proactive"])
 
     [subgroups] = (record.value for record in page.records("subgroups"))
-    page.flag(**{name: subgroups[name] for name in ("uninformative", "graded", "graded_per_item")})
+    page.values(**{name: subgroups[name] for name in ("uninformative", "graded", "graded_per_item")})
     text = {key: finding["sentence"] for key, finding in findings.items()} | {
         "verdict": subgroups["verdict"],
         "reading": subgroups["reading"],
@@ -46,7 +44,7 @@ def share_findings(page: Page) -> dict[str, Any]:
         "null_share": subgroups["null"]["share_outside_rope"],
         "reliability": number(subgroups["proactive_reliability"], bounded=True),
     }
-    page.text(**text)
+    page.values(**text | findings)
     return text
 
 

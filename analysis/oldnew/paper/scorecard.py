@@ -19,6 +19,7 @@ COLUMNS = [
     *("published", "recomputed", "mcse", "verdict", "note"),
     *("published_lower", "published_upper", "recomputed_lower", "recomputed_upper"),
     *("published_pr_rope", "recomputed_pr_rope", "sd", "decimals", "quantity", "source", "computed_at"),
+    *("likelihood", "priors"),
 ]
 
 
@@ -60,6 +61,8 @@ def scorecard(records: Sequence[Record], *, simulated: bool, published_data: boo
             "verdict": None if simulated else judged,
             "note": "Simulated data." if simulated else _note(entry, judged, published_data),
             "computed_at": record.target,
+            "likelihood": entry.likelihood,
+            "priors": entry.priors,
         }
     names = {"value": "published"} | {name: f"published_{name}" for name in ("lower", "upper", "pr_rope")}
     table = printed.rename(columns=names).join(pd.DataFrame.from_dict(rows, orient="index"))[COLUMNS]

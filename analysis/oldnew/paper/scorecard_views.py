@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 
 from oldnew.figures import style
 from oldnew.present.notation import interval, number
-from oldnew.publish.cells import Link, Mark
+from oldnew.present.table import Anchor, Link, Mark, Row, Table, column
 
 # By the first part of an id.
 FAMILIES = {
@@ -92,70 +92,100 @@ def overview_figure(card: pd.DataFrame) -> Figure:
     return figure
 
 
-def note_numbers(card: pd.DataFrame) -> dict[str, int]:
-    """Each distinct note's number, in the order of the rows."""
-    return {note: position for position, note in enumerate(filter(None, card["note"].unique()), 1)}
+def with_note_numbers(card: pd.DataFrame) -> pd.DataFrame:
+    """Each distinct note gets a number, in the order of the rows."""
+    numbers = {note: position for position, note in enumerate(filter(None, card["note"].unique()), 1)}
+    return card.assign(
+        analysis=family(card).map(FAMILIES), note_number=card["note"].map(numbers).astype("Int64")
+    )
 
 
-def notes_table(card: pd.DataFrame) -> pd.DataFrame:
-    rows = []
-    for note, position in note_numbers(card).items():
-        own = card[card["note"] == note]
-        verdicts = ", ".join(f"{n}\xa0×\xa0{name}" for name, n in own["verdict"].value_counts().items())
-        first, *others = family(own).map(FAMILIES).unique()
-        where = "Several" if others else first
-        rows.append((position, Link(where, own["computed_at"].iloc[0]), verdicts, note))
-    return pd.DataFrame(rows, columns=["Note", "Analysis", "Numbers", "Explanation"])
+def notes_table(card: pd.DataFrame) -> Table:
+    notes = with_note_numbers(card).groupby("note_number")
+    frame = notes.agg(
+        analysis=("analysis", lambda names: names.iloc[0] if names.nunique() == 1 else "Several"),
+        computed_at=("computed_at", "first"),
+        note=("note", "first"),
+        **{name: ("verdict", lambda verdicts, name=name: (verdicts == name).sum()) for name in TONES},
+    )
+    columns = {
+        "Note": column("note_number", lambda position: Anchor(str(position), f"note-{position}")),
+        "Analysis": lambda row: Link(row["analysis"], row["computed_at"]),
+        "Numbers": lambda row: ", ".join(f"{row[name]}\xa0×\xa0{name}" for name in TONES if row[name]),
+        "Explanation": "note",
+    }
+    return Table(frame, columns)
 
 
-def numbers_table(card: pd.DataFrame, *families: str) -> pd.DataFrame:
-    """Some families' rows, without the columns that none of them fills."""
-    notes = note_numbers(card)
-    rows = [_shown(row, notes) for row in card[family(card).isin(families)].to_dict("records")]
-    return pd.DataFrame(rows).dropna(axis="columns", how="all")
+def differences_table(card: pd.DataFrame) -> Table:
+    """Every number that differs. A cause that several rows in turn share is spelt out once."""
+    frame = with_note_numbers(card).query("verdict == 'differs'")
+    columns = {
+        "Quantity": lambda row: f"{row['analysis']}: {_quantity(row)}",
+        "Paper": _printed,
+        "Ours": _ours,
+        "Cause": lambda row: ["As above", *_note_link(row)] if row["as_above"] else row["note"],
+    }
+    return Table(frame.assign(as_above=frame["note"] == frame["note"].shift()), columns)
 
 
-def findings_table(claims: pd.DataFrame) -> pd.DataFrame:
+def numbers_table(card: pd.DataFrame, *families: str) -> Table:
+    columns = {
+        "Quantity": _quantity,
+        "Paper": _printed,
+        "Ours": _ours,
+        "MCSE": column("mcse", lambda mcse: "<.001" if mcse < 0.001 else number(mcse, 3, bounded=True)),
+        "Pr(ROPE)": lambda row: "\xa0/\xa0".join(
+            number(row[f"{side}_pr_rope"], bounded=True) for side in ("published", "recomputed")
+        ),
+        "Verdict": lambda row: [
+            Mark(row["verdict"].replace(" ", "\xa0"), TONES[row["verdict"]]),
+            *_note_link(row),
+        ],
+        "Model": _model_links,
+    }
+    return Table(with_note_numbers(card)[family(card).isin(families)], columns)
+
+
+def findings_table(claims: pd.DataFrame) -> Table:
     """Failed findings first. Each links to its test."""
     ordered = pd.concat([claims[claims["outcome"] == outcome] for outcome in ("fail", "untested", "hold")])
-    return pd.DataFrame(
-        {
-            "The paper’s finding": ordered["claim"],
-            "Outcome": ordered["outcome"].map(OUTCOMES.__getitem__),
-            "What we found": ordered["sentence"],
-            "Chapter": [Link(row.chapter, row.computed_at) for row in ordered.itertuples()],
-        }
-    )
-
-
-def _shown(row: dict, notes: dict[str, int]) -> dict[str, Any]:
-    quantity = re.sub(
-        "|".join(map(re.escape, ABBREVIATIONS)), lambda long: ABBREVIATIONS[long[0]], row["quantity"]
-    )
-    # A further digit of ours shows how near a rounding boundary it lies.
-    decimals = row["decimals"]
-    ours = _value(row, "recomputed", decimals + (0 < decimals < 3 and abs(row["published"]) < 100), decimals)
-    shares = [row[f"{side}_pr_rope"] for side in ("published", "recomputed")]
-    note = f"\xa0({notes[row['note']]})" if row["note"] else ""
-    return {
-        "Quantity": style.label(quantity),
-        "Paper": _value(row, "published", decimals, decimals),
-        "Ours": ours and Link(ours, row["computed_at"]),
-        "MCSE": None if pd.isna(row["mcse"]) else _error(row["mcse"]),
-        "Pr(ROPE)": None
-        if pd.isna(shares).any()
-        else "\xa0/\xa0".join(number(share, bounded=True) for share in shares),
-        "Verdict": Mark(row["verdict"].replace(" ", "\xa0") + note, TONES[row["verdict"]]),
+    columns = {
+        "The paper’s finding": "claim",
+        "Outcome": column("outcome", OUTCOMES.get),
+        "What we found": "sentence",
+        "Chapter": lambda row: Link(row["chapter"], row["computed_at"]),
     }
+    return Table(ordered, columns)
 
 
-def _error(mcse: float) -> str:
-    return "<.001" if mcse < 0.001 else number(mcse, 3, bounded=True)
+def _quantity(row: Row) -> str:
+    long_forms = "|".join(map(re.escape, ABBREVIATIONS))
+    return style.label(re.sub(long_forms, lambda long: ABBREVIATIONS[long[0]], row["quantity"]))
 
 
-def _value(row: dict, side: str, decimals: int, bound_decimals: int) -> str | None:
-    if pd.isna(row[side]):
-        return None
+def _printed(row: Row) -> str:
+    return _value(row, "published", row["decimals"])
+
+
+def _ours(row: Row) -> Link:
+    # A further digit of ours shows how near a rounding boundary it lies.
+    further = 0 < row["decimals"] < 3 and abs(row["published"]) < 100
+    return Link(_value(row, "recomputed", row["decimals"] + further), row["computed_at"])
+
+
+def _value(row: Row, side: str, decimals: int) -> str:
     if pd.isna([row["published_lower"], row[f"{side}_lower"]]).any():
         return number(row[side], decimals)
-    return f"{number(row[side], decimals)}\xa0{interval(row[f'{side}_lower'], row[f'{side}_upper'], bound_decimals)}"
+    return f"{number(row[side], decimals)}\xa0{interval(row[f'{side}_lower'], row[f'{side}_upper'], row['decimals'])}"
+
+
+def _note_link(row: Row) -> list[str | Link]:
+    position = row["note_number"]
+    return [] if pd.isna(position) else ["\xa0", Link(f"({position})", f"note-{position}")]
+
+
+def _model_links(row: Row) -> list[str | Link] | None:
+    if not row["likelihood"]:
+        return None
+    return [Link("likelihood", row["likelihood"]), ", ", Link("priors", row["priors"])]

@@ -14,25 +14,15 @@ from oldnew.publish.errors import BuildError
 
 
 @dataclass(frozen=True)
-class Cell:
-    """Prose, or code with its number among the chapter's code cells."""
-
-    source: str
-    number: int | None = None
-    holds_parameters: bool = False
-
-
-@dataclass(frozen=True)
 class Chapter:
+    """`prose` has ``{{ show.cell(1) }}`` in the place of the first of `code`, and keeps the file's line numbers."""
+
     name: str
     title: str
     part: str | None
-    cells: tuple[Cell, ...]
+    prose: str
+    code: tuple[str, ...]
     after: tuple[str, ...]
-
-    @property
-    def code(self) -> list[Cell]:
-        return [cell for cell in self.cells if cell.number]
 
 
 @dataclass(frozen=True)
@@ -42,6 +32,16 @@ class Book:
     folder: Path
     config: dict[str, Any]
     chapters: tuple[Chapter, ...]
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        """Those whose source the site shows, and an edit to which executes the chapters again."""
+        return tuple(self.config.get("packages", ["oldnew"]))
+
+    @property
+    def series(self) -> str:
+        """The letter before the numbers of figures and tables whose labels fix none."""
+        return self.config.get("series", "")
 
 
 def read_book(folder: Path, *, only: Sequence[str] | None = None) -> Book:
@@ -75,22 +75,24 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 def read_chapter(path: Path, part: str | None) -> Chapter:
     try:
-        notebook = myst_to_notebook(path.read_text("utf-8"))
+        text = path.read_text("utf-8")
+        notebook = myst_to_notebook(text, add_source_map=True)
     except Exception as error:
         raise BuildError(f"The chapter {path.name} cannot be read: {error}") from error
-    cells, count = [], 0
-    for cell in notebook.cells:
+    lines, prose, code = text.split("\n"), "", []
+    for cell, start in zip(notebook.cells, notebook.metadata.source_map, strict=True):
         if cell.cell_type == "code":
-            count += 1
-            cells.append(Cell(cell.source, count, "parameters" in cell.metadata.get("tags", [])))
+            code.append(cell.source)
+            prose += f"\n{{{{ show.cell({len(code)}) }}}}"
         else:
-            cells.append(Cell(cell.source))
-    title = re.search(r"^# (.+)$", "\n".join(cell.source for cell in cells if not cell.number), re.MULTILINE)
+            first = next((n for n in range(start, len(lines)) if lines[n].strip()), start)
+            prose += "\n" * max(first - prose.count("\n"), 1 if prose else 0) + cell.source
+    title = re.search(r"^# (.+)$", prose, re.MULTILINE)
     if title is None:
         raise BuildError(f"{path.name} has no title. Begin it with a line such as '# Results'.")
     after = notebook.metadata.get("after", [])
     return Chapter(
-        path.stem, title[1], part, tuple(cells), (after,) if isinstance(after, str) else tuple(after)
+        path.stem, title[1], part, prose, tuple(code), (after,) if isinstance(after, str) else tuple(after)
     )
 
 

@@ -6,17 +6,26 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from oldnew.publish.book import read_book
-from oldnew.publish.html import render_html
+from oldnew.publish.book import Book, read_book
+from oldnew.publish.execution.schedule import run_chapters
+from oldnew.publish.formats.manuscript import manuscript
+from oldnew.publish.formats.notebook import write_notebooks
+from oldnew.publish.formats.pdf import write_pdf
+from oldnew.publish.formats.word import write_word
 from oldnew.publish.install import install, is_current, refuse_foreign
-from oldnew.publish.provenance import PACKAGE, commit, digest, duration, folder_digest, versions
-from oldnew.publish.schedule import run_chapters
-from oldnew.publish.settings import Edition, Execution
-from oldnew.publish.stage import stage
+from oldnew.publish.protocol import Outcome
+from oldnew.publish.provenance import commit, digest, duration, folder_digest, repository, versions
+from oldnew.publish.python_source import Packages, package_folder
+from oldnew.publish.settings import THEME, Execution, Imprint
+from oldnew.publish.site.articles import finish_articles
+from oldnew.publish.site.jupyter_book import JupyterBook
+from oldnew.publish.site.sources import Sources
+from oldnew.publish.stage import included_files, stage
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,7 @@ def build(
     seconds_before: float = 0.0,
     title: str | None = None,
     pdf_name: str | None = "book.pdf",
+    word_name: str | None = None,
     notebook_parameters: Mapping[str, Any] | None = None,
     only: Sequence[str] | None = None,
     ignore_package_edits: bool = False,
@@ -54,28 +64,28 @@ def build(
     source
         The folder that holds ``_config.yml`` and ``_toc.yml``. Cells run in it.
     output
-        Receives ``html/``, ``results/`` and the PDF, and only once all three are complete. Executed chapters
+        Receives ``html/``, ``results/`` and the documents, and only once all are complete. Executed chapters
         are kept in its ``.cache``.
     parameters
-        For each chapter's parameters cell. A `Path` reaches the cells as a string and is never published.
+        For ``page.parameters``. A `Path` reaches the cells as a string and is never published.
     inputs
         A digest of all else that the cells read, such as data and fits.
     stamp, banner
         A word for every figure and PDF page, and a sentence for every web page and the title page.
     facts
-        Values that prose can glue as ``build.<name>``. A change in them executes nothing.
+        Values that prose has as ``build.<name>``. A change in them executes nothing.
     seconds_before
         The time that the caller's computations took, which counts towards ``build.run_time``.
     title
         In the place of the one in ``_config.yml``.
-    pdf_name
-        None makes no PDF.
+    pdf_name, word_name
+        The documents to write, if any.
     notebook_parameters
-        What the notebooks to download hold in the place of a `Path`. By default, the chapter's own value.
+        What the notebooks to download hold in the place of a `Path`. By default they leave it out.
     only
         The only chapters to build, with loose references let pass.
     ignore_package_edits
-        Reuse executed chapters although the package has changed. For a look at a draft, never for results.
+        Reuse executed chapters although a package has changed. For a look at a draft, never for results.
     time_limit
         In seconds, for each chapter.
     allow_warnings
@@ -92,55 +102,80 @@ def build(
     """
     source, output = Path(source).resolve(), Path(output).resolve()
     book = read_book(source, only=only)
-    refuse_foreign(output, ["html/index.html", *filter(None, [pdf_name])])
+    refuse_foreign(output, ["html/index.html", *filter(None, [pdf_name, word_name])])
     given = {name: v.resolve() if isinstance(v, Path) else v for name, v in (parameters or {}).items()}
     public = {name: value for name, value in given.items() if not isinstance(value, Path)}
-    tools = digest(platform.python_version(), versions())
-    package = None if ignore_package_edits else folder_digest(PACKAGE, leave_out=("theme",))
-    key = digest(tools, package, given, inputs, stamp, allow_warnings)
-    how = Execution(source, given, stamp, key, output / ".cache", time_limit, allow_warnings)
-    outcomes, executed = run_chapters(book, how)
-
     title = title or book.config["title"]
-    known = {"title": title, "commit": commit(source), "python": platform.python_version()}
-    edition = Edition(
+    known = {
+        "title": title,
+        "commit": commit(source),
+        "repository": book.config.get("repository", {}).get("url") or repository(source),
+        "python": platform.python_version(),
+    }
+    imprint = Imprint(
         title=title,
         subtitle=book.config.get("subtitle"),
         author=book.config.get("author", ""),
         stamp=stamp,
         banner=banner or (f"This edition is {stamp}." if stamp else None),
-        facts={f"build.{name}": str(value) for name, value in (known | public | dict(facts or {})).items()},
+        facts=known | public | dict(facts or {}),
         parameters=public | dict(notebook_parameters or {}),
         pdf_name=pdf_name,
+        word_name=word_name,
         partial=only is not None,
     )
-    output.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=output, prefix=".building-") as scratch:
-        # The date and the run time are left out of the key: alone, they are no reason to set the book again.
-        stage(book, outcomes, edition, Path(scratch, "undated"))
-        key = digest(tools, folder_digest(PACKAGE), folder_digest(Path(scratch, "undated")))
+    with JupyterBook() as jupyter_book:
+        tools = digest(platform.python_version(), versions())
+        code = [folder_digest(package_folder(name), leave_out=(THEME.name,)) for name in book.packages]
+        key = digest(tools, None if ignore_package_edits else code, given, inputs, stamp, allow_warnings)
+        how = Execution(source, given, stamp, key, output / ".cache", time_limit, allow_warnings)
+        outcomes, executed = run_chapters(book, how)
+
+        # The date and the run time are not in the key: alone, they are no reason to set the book again.
+        key = digest(tools, code, key_of_pages(book, outcomes, imprint))
         if not is_current(output, key):
             seconds = seconds_before + sum(outcome.seconds for outcome in outcomes.values())
             today = datetime.date.today()
-            timing = {"build.date": f"{today.day} {today:%B %Y}", "build.run_time": duration(seconds)}
-            edition = replace(edition, facts=timing | dict(edition.facts))
-            stage(book, outcomes, edition, Path(scratch, "staged"))
-            install(render(Path(scratch, "staged"), edition), output, key)
+            timing = {"date": f"{today.day} {today:%B %Y}", "run_time": duration(seconds)}
+            imprint = replace(imprint, facts=timing | dict(imprint.facts))
+            output.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=output, prefix=".building-") as scratch:
+                install(set_pages(book, outcomes, imprint, jupyter_book, Path(scratch)), output, key)
     pdf = output / pdf_name if pdf_name else None
     return Site(output / "html" / "index.html", pdf, output / "results", tuple(executed))
 
 
-def render(staged: Path, edition: Edition) -> Path:
-    """Set the staged book, and return the folder that holds the site, the results and the PDF."""
-    print("  setting the pages", file=sys.stderr)
-    site, finished = staged.with_name("html"), staged.with_name("finished")
-    (staged / "public" / "results").mkdir(parents=True, exist_ok=True)
-    render_html(staged, site, partial=edition.partial)
-    shutil.copytree(site / "results", finished / "results")
-    if edition.pdf_name:
-        from oldnew.publish.pdf import render_pdf
+def key_of_pages(book: Book, outcomes: Mapping[str, Outcome], imprint: Imprint) -> str:
+    files = [(book.folder / name).read_bytes() for name in included_files(book)]
+    results = {name: outcome.key for name, outcome in outcomes.items()}
+    return digest(asdict(book), files, results, asdict(imprint), folder_digest(THEME))
 
-        render_pdf(staged, site, finished / edition.pdf_name)
-        shutil.copyfile(finished / edition.pdf_name, site / edition.pdf_name)
+
+def set_pages(
+    book: Book, outcomes: Mapping[str, Outcome], imprint: Imprint, jupyter_book: JupyterBook, scratch: Path
+) -> Path:
+    """Returns the folder that holds the site, the results and the documents."""
+    print("  setting the pages", file=sys.stderr)
+    staged, site, finished = scratch / "staged", scratch / "html", scratch / "finished"
+    stage(book, outcomes, imprint, staged)
+    jupyter_book.build(staged, site, partial=imprint.partial)
+    for folder in (site, finished):
+        shutil.copytree(staged / "results", folder / "results")
+    sources = Sources(Packages(book.packages))
+    articles = finish_articles(site, book, outcomes, imprint, sources)
+    # The PDF takes longest, and pandoc and Typst work on it while Python does the rest.
+    with ThreadPoolExecutor() as pool:
+        jobs = []
+        if name := imprint.pdf_name:
+            text = manuscript(articles, book, imprint.title)
+            jobs.append(pool.submit(write_pdf, text, book, imprint, site, finished / name))
+        if name := imprint.word_name:
+            jobs.append(pool.submit(write_word, articles, imprint, site, finished / name))
+        write_notebooks(articles, book, outcomes, imprint, site)
+        sources.write_pages(site)
+        for job in jobs:
+            job.result()
+    for name in filter(None, [imprint.pdf_name, imprint.word_name]):
+        shutil.copyfile(finished / name, site / name)
     site.rename(finished / "html")
     return finished

@@ -1,15 +1,18 @@
 """What a chapter's cells hand to its prose, and to later chapters.
 
-In a build each call emits one hidden output, which the builder collects. In JupyterLab, figures and
-tables appear under their cell, and everything else is silent.
+In a build each call emits one hidden output, which the builder collects. In JupyterLab, figures, tables and
+blocks of text appear under their cell, and everything else is silent.
 """
 
 import dataclasses
-import io
+import html
+import inspect
 import json
-import os
 import re
-from numbers import Integral
+import sys
+import textwrap
+import warnings
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,95 +20,100 @@ import pandas as pd
 from IPython.display import display
 
 from oldnew.errors import InputError
-from oldnew.publish.cells import Verbatim, as_csv, describe_table
-from oldnew.publish.notebook import as_html
-from oldnew.publish.protocol import CONTEXT_VARIABLE, MIME_TYPE, RECORDS_FILE, Record
+from oldnew.present.table import Table, nested, rows_of
+from oldnew.publish.pictures import pictures
+from oldnew.publish.protocol import CONTEXT, MIME_TYPE, PARAMETERS, RECORDS_FILE, RESERVED_NAMES, Record
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-FILE_NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
-NOT_A_NUMBER = re.compile(r"(?<![\w-])[-−+]?nan\b|<NA>")
-STAMP_HEIGHT = 0.17  # inches
+FILE_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+ROUNDED_NUMBER = re.compile(r"[<>+−-]?[\d,]*(\.\d+|\d%)[\d\s.,;%+−\-\[\]()]*")
 
 
 class Page:
-    """The results that one chapter shows.
+    """The results that one chapter shows. `parameters` are the build's, and empty outside one.
 
     Examples
     --------
     >>> page = Page()
-    >>> page.text(participants=285, odds_ratio=f"{1.5213:.2f}")
+    >>> page.values(participants=285, effect={"mean": 1.52, "lower": 1.31, "upper": 1.77})
     """
 
     def __init__(self) -> None:
-        context = os.environ.get(CONTEXT_VARIABLE)
-        self._build = json.loads(Path(context).read_text("utf-8")) if context else None
+        notebook = vars(sys.modules["__main__"])
+        self.parameters: dict[str, Any] = dict(notebook.get(PARAMETERS, {}))
+        self._context: dict[str, Any] = json.loads(notebook.get(CONTEXT, "{}"))
 
     @property
     def simulated(self) -> bool:
-        """Whether this is a build of the simulated edition."""
-        return self._build is not None and self._build["stamp"] == "simulated"
+        """Whether this is the simulated edition."""
+        return self._context.get("stamp") == "simulated"
 
-    def text(self, key: str | None = None, value: str | int | None = None, /, **values: str | int) -> None:
-        """Give the prose one value or several, to be shown as plain text by the ``glue`` role."""
-        for name, given in (values if key is None else {key: value, **values}).items():
-            self._emit("text", name, plain_text(name, given))
+    def values(self, /, **values: Any) -> None:
+        """Give the prose results as they are. It gets a Series as a dict, and a DataFrame as a list of rows."""
+        for name, value in values.items():
+            if name in RESERVED_NAMES:
+                raise InputError(f"Prose has its own {name!r}. Give the value another name.")
+            self._emit("value", name, plain(value))
 
-    def flag(self, **flags: bool) -> None:
-        """Decide which of the chapter's ``% if name`` blocks are shown."""
-        for name, shown in flags.items():
-            self._emit("flag", name, bool(shown))
-
-    def figure(self, key: str, figure: "Figure") -> None:
-        """Give the ``glue:figure`` directive its picture."""
+    def figure(self, key: str, figure: "Figure", values: pd.DataFrame | None = None) -> None:
+        """For ``show.figure``. The `values` that it draws are offered as a CSV."""
         check_name(key, prefix="fig-")
-        svg = as_svg(figure, stamp=self._build["stamp"] if self._build else None)
-        self._emit("figure", key, svg)
-        if self._build is None:
-            display({"image/svg+xml": svg}, raw=True)
+        drawn = pictures(figure, stamp=self._context.get("stamp"))
+        download = None if values is None else "figure-" + key.removeprefix("fig-")
+        if download:
+            self.download(download, values)
+        self._emit("figure", key, drawn | {"download": download})
+        self._show(key, {"image/png": drawn["png"]}, {"image/png": {"width": drawn["width"]}})
 
-    def table(self, key: str, shown: pd.DataFrame, *, csv: pd.DataFrame | None = None) -> None:
-        """Give the ``glue:table`` directive the table to show, and the fuller one to download."""
+    def table(self, key: str, table: Table | pd.DataFrame) -> None:
+        """For ``show.table``. Its frame is offered as a CSV."""
         check_name(key, prefix="tab-")
-        table = describe_table(shown)
-        name = re.sub(r"^(s?\d+)$", r"table-\1", key.removeprefix("tab-"))
-        self._emit("table", key, table | {"download": name})
-        self.download(name, shown if csv is None else csv)
-        if self._build is None:
-            display({"text/html": as_html(table)}, raw=True)
+        table = table if isinstance(table, Table) else Table(table)
+        warn_of_rounded_text(key, table.frame)
+        download = re.sub(r"^(s?\d+)$", r"table-\1", key.removeprefix("tab-"))
+        self._emit("table", key, {"columns": table.shown(), "download": download})
+        self._emit("download", download, table.csv())
+        if not self._context.get("building"):
+            self._show(key, {"text/html": table.texts().to_html(index=False, classes="mathjax_ignore")})
+
+    def source(self, key: str, *functions: Callable[..., Any]) -> None:
+        """For ``show.source``: the code of these functions or classes, as their files have it."""
+        check_name(key, prefix="code-")
+        code = "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in functions)
+        self._emit("source", key, {"text": code, "modules": [function.__module__ for function in functions]})
+        self._show(key, {"text/plain": code})
+
+    def printed(self, key: str, value: object) -> None:
+        """For ``show.printed``: what `print` would show."""
+        check_name(key, prefix="code-")
+        self._emit("printed", key, str(value))
+        self._show(key, {"text/plain": str(value)})
 
     def download(self, name: str, frame: pd.DataFrame) -> None:
-        """Write ``results/<name>.csv``, which the ``glue:download`` role links to."""
+        """Write ``results/<name>.csv``, to which ``show.download`` links."""
         check_name(name)
-        self._emit("download", name, as_csv(frame))
+        self._emit("download", name, Table(frame).csv())
 
     def record(self, name: str, value: Any) -> None:
-        """Keep a value for the chapters that run after this one. NaN becomes None."""
-        carried = json.loads(json.dumps(value, default=as_json), parse_constant=lambda _: None)
-        self._emit("record", name, carried)
+        """Keep a value for the chapters that run after this one."""
+        self._emit("record", name, plain(value))
 
     def records(self, name: str) -> list[Record]:
         """What the chapters named by this one's ``after`` recorded under a name, in reading order."""
-        found = self._build["records"] if self._build else last_records()
+        found = self._context["records"] if self._context else last_records()
         return [Record(**record) for record in found if record["name"] == name]
 
     def _emit(self, kind: str, key: str, value: Any) -> None:
-        if self._build is not None:
+        if self._context.get("building"):
             display({MIME_TYPE: {"kind": kind, "key": key, "value": value}}, raw=True)
 
-
-def plain_text(key: str, value: Any) -> str:
-    if isinstance(value, Integral) and not isinstance(value, bool):
-        return f"{value:,}".replace("-", "−")
-    if isinstance(value, Verbatim):
-        return str(value)
-    if not isinstance(value, str) or not value.strip() or NOT_A_NUMBER.search(value):
-        raise InputError(
-            f"The value of {key!r} is {value!r}, which prose cannot show. "
-            "Give a whole number, or a result formatted as a string."
-        )
-    return value
+    def _show(self, key: str, data: dict[str, str], metadata: dict[str, Any] | None = None) -> None:
+        if not self._context.get("building"):
+            # One cell may make several, and their captions are elsewhere.
+            display({"text/html": f"<b>{html.escape(key)}</b>, as just computed"}, raw=True)
+            display(data, raw=True, metadata=metadata)
 
 
 def check_name(key: str, *, prefix: str = "") -> None:
@@ -113,48 +121,45 @@ def check_name(key: str, *, prefix: str = "") -> None:
         raise InputError(f"{key!r} cannot name a file. Use a name such as '{prefix}hit-rates'.")
 
 
-def as_svg(figure: "Figure", *, stamp: str | None) -> str:
-    from matplotlib import pyplot, rc_context
-    from matplotlib.transforms import Bbox
-
-    width, height = figure.get_size_inches()
-    if stamp:
-        # On a strip of its own above the figure, where it can cover nothing.
-        look: dict[str, Any] = {"size": 7.5, "weight": "bold", "color": "#9A3412", "parse_math": False}
-        figure.text(0.995, 1 + 0.03 / height, stamp, ha="right", va="bottom", in_layout=False, **look)
-        height += STAMP_HEIGHT
-    svg = io.StringIO()
-    with rc_context({"svg.hashsalt": "oldnew", "svg.fonttype": "path"}):
-        frame = Bbox.from_bounds(0, 0, width, height)
-        figure.savefig(svg, format="svg", dpi=220, bbox_inches=frame, metadata={"Date": None})
-    pyplot.close(figure)
-    return svg.getvalue()
+def warn_of_rounded_text(key: str, frame: pd.DataFrame) -> None:
+    """A warning fails a book, but not a report, where a lab's labels may well look like numbers."""
+    for name, values in frame.items():
+        if any(isinstance(value, str) and ROUNDED_NUMBER.fullmatch(value) for value in values):
+            advice = "Give the Table numbers and a rule to show them, or put labels in the index."
+            warnings.warn(f"In {key}, {name!r} holds numbers as text. {advice}", stacklevel=3)
 
 
-def as_json(value: Any) -> Any:
+def plain(value: Any) -> Any:
+    """The value as JSON can carry it. NaN and infinity become None."""
+    return json.loads(json.dumps(_builtin(value)), parse_constant=lambda _: None)
+
+
+def _builtin(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
-        return value.to_dict("records")
-    if isinstance(value, pd.Series):
-        return value.to_dict()
+        return _builtin(rows_of(value))
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return dataclasses.asdict(value)
-    if value is pd.NA:
-        return None
+        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping | pd.Series):
+        return {str(key): _builtin(part) for key, part in nested(value.items()).items()}
     if hasattr(value, "tolist"):
-        return value.tolist()
-    raise InputError(f"A {type(value).__name__} cannot be recorded. Use numbers, text, lists and dicts.")
+        value = value.tolist()
+    if isinstance(value, list | tuple | range):
+        return [_builtin(part) for part in value]
+    if value is None or value is pd.NA:
+        return None
+    if isinstance(value, str | int | float):
+        return value
+    raise InputError(
+        f"A page cannot take a {type(value).__name__}. Use numbers, text, lists, dicts and tables."
+    )
 
 
 def last_records() -> list[dict[str, Any]]:
-    """The records that lie beside a downloaded notebook, or else those of the nearest build."""
-    here = Path.cwd()
-    builds = [
-        folder / "_build" / edition for folder in (here, *here.parents) for edition in ("", "simulated")
-    ]
-    for path in [here / RECORDS_FILE, *(build / "results" / RECORDS_FILE for build in builds)]:
-        if path.is_file():
-            return json.loads(path.read_text("utf-8"))
-    raise InputError(
-        "This chapter reads the results of others. Run `make book` first, "
-        f"or put the site's notebooks/{RECORDS_FILE} beside this notebook."
-    )
+    """For a chapter that is open in JupyterLab: the records of the nearest build."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        for edition in ("", "simulated"):
+            if (path := folder / "_build" / edition / "results" / RECORDS_FILE).is_file():
+                return json.loads(path.read_text("utf-8"))
+    raise InputError("This chapter reads the results of others. Run `make book` first.")

@@ -1,11 +1,16 @@
 """What passes between the builder and a running chapter."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
 from typing import Any
 
-CONTEXT_VARIABLE = "OLDNEW_PAGE_CONTEXT"
+# The variables that a build, or a downloaded notebook's first cells, give a chapter.
+PARAMETERS, CONTEXT = "page_parameters", "page_context"
 MIME_TYPE = "application/vnd.oldnew.page+json"
 RECORDS_FILE = "records.json"
+# What prose knows without being told.
+RESERVED_NAMES = ("show", "build", "simulated")
 
 
 @dataclass(frozen=True)
@@ -31,10 +36,15 @@ class Item:
 
 @dataclass(frozen=True)
 class Outcome:
-    """All that is kept of a chapter's execution."""
+    """All that is kept of a chapter's execution. `key` names it in the cache."""
 
     items: tuple[Item, ...] = ()
     seconds: float = 0.0
+    key: str = ""
 
     def of_kind(self, kind: str) -> dict[str, Item]:
         return {item.key: item for item in self.items if item.kind == kind}
+
+
+def context(stamp: str | None, records: Iterable[Record], *, building: bool) -> str:
+    return json.dumps({"stamp": stamp, "building": building, "records": [asdict(r) for r in records]})

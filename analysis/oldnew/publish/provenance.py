@@ -2,13 +2,16 @@
 
 import hashlib
 import json
+import re
 import subprocess
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-PACKAGE = Path(__file__).resolve().parents[1]
-THEME = PACKAGE / "publish" / "theme"
+# A remote anywhere else may be a private one, whose name a page must not give away.
+PUBLIC_REMOTE = re.compile(
+    r"(?:\w+://)?(?:[^/]*@)?(github\.com|gitlab\.com|codeberg\.org|bitbucket\.org)(?::\d+/|[:/])([\w./-]+?)(?:\.git)?/?"
+)
 
 
 def versions(*names: str) -> dict[str, str]:
@@ -27,17 +30,30 @@ def versions(*names: str) -> dict[str, str]:
 
 def commit(folder: Path) -> str:
     """The commit at which the folder's ``_toc.yml`` is checked out, and whether anything was edited."""
-
-    def git(*arguments: str) -> str:
-        done = subprocess.run(["git", *arguments], cwd=folder, capture_output=True, text=True, check=True)
-        return done.stdout.strip()
-
-    try:
-        git("ls-files", "--error-unmatch", "_toc.yml")
-        edited = git("--no-optional-locks", "status", "--porcelain", "--untracked-files=no")
-        return git("rev-parse", "--short=12", "HEAD") + (" with uncommitted changes" if edited else "")
-    except (OSError, subprocess.CalledProcessError):
+    if not _is_checked_out(folder):
         return f"none (oldnew {metadata.version('oldnew')})"
+    edited = _git(folder, "--no-optional-locks", "status", "--porcelain", "--untracked-files=no")
+    return _git(folder, "rev-parse", "--short=12", "HEAD") + (" with uncommitted changes" if edited else "")
+
+
+def repository(folder: Path) -> str | None:
+    """The web address of the checkout's remote, if that is on a public host."""
+    remotes = _git(folder, "remote").split() if _is_checked_out(folder) else []
+    for remote in sorted(remotes, key=lambda name: name != "origin"):
+        if found := PUBLIC_REMOTE.fullmatch(_git(folder, "config", f"remote.{remote}.url")):
+            return f"https://{found[1]}/{found[2]}"
+    return None
+
+
+def _is_checked_out(folder: Path) -> bool:
+    return bool(_git(folder, "ls-files", "_toc.yml"))
+
+
+def _git(folder: Path, *arguments: str) -> str:
+    try:
+        return subprocess.run(["git", *arguments], cwd=folder, capture_output=True, text=True).stdout.strip()
+    except OSError:
+        return ""
 
 
 def digest(*values: Any) -> str:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+THEME = Path(__file__).with_name("theme")
+
 
 @dataclass(frozen=True)
 class Execution:
@@ -20,15 +22,16 @@ class Execution:
 
 
 @dataclass(frozen=True)
-class Edition:
-    """What the pages say about the book as a whole. All of it is plain text."""
+class Imprint:
+    """What the pages say about the book as a whole. None of it is markup."""
 
     title: str
     subtitle: str | None
     author: str
     stamp: str | None
     banner: str | None
-    facts: Mapping[str, str]
+    facts: Mapping[str, Any]
     parameters: Mapping[str, Any]
     pdf_name: str | None
+    word_name: str | None
     partial: bool

@@ -12,7 +12,7 @@ from oldnew.reporting.settings import Settings
 from oldnew.reporting.steps import covariate_names
 
 CHAPTERS = Path(__file__).with_name("chapters")
-PDF = "report.pdf"
+PDF, WORD = "report.pdf", "report.docx"
 
 
 def write_report(
@@ -27,7 +27,7 @@ def write_report(
     """Fit first, and then set the pages from the saved fits. Returns the web page."""
     names = covariate_names(experiment, along)
     inputs = settings.inputs(experiment.counts) | {"along": "[]"}
-    with output_folder(out, (*FILES, "html", "results", PDF), inputs) as draft:
+    with output_folder(out, (*FILES, "html", "results", PDF, WORD), inputs) as draft:
         run_analysis(experiment, settings, names, runner, draft)
         set_pages(draft, settings, title=title)
     return Path(out).expanduser() / "html" / "index.html"
@@ -45,6 +45,7 @@ def set_pages(folder: Path, settings: Settings, *, title: str | None = None) -> 
         if settings.depth == "draft"
         else None,
         pdf_name=PDF,
+        word_name=WORD,
         # A library's warning about a lab's odd data is no reason to withhold the report.
         allow_warnings=True,
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 import pybtex.plugin
 import sphinxcontrib.bibtex.plugin
+from pybtex.backends import plaintext
 from pybtex.richtext import Text
 from pybtex.style import FormattedEntry
 from pybtex.style import template as t
@@ -58,5 +59,7 @@ class ReferenceList(BaseStyle):
 
 
 def setup(app: Sphinx) -> None:
+    # Pybtex would otherwise search every installed package for this, once for each citation.
+    pybtex.plugin.register_plugin("pybtex.backends", "plaintext", plaintext.Backend, force=True)
     pybtex.plugin.register_plugin("pybtex.style.formatting", "oldnew", ReferenceList)
     sphinxcontrib.bibtex.plugin.register_plugin("sphinxcontrib.bibtex.style.referencing", "oldnew", Citation)

@@ -1,7 +1,7 @@
-// The look of the PDF. It uses only the fonts that Typst carries, so it is the same on every machine.
+// The look of the PDF. It uses the fonts that Typst carries, and the machine's only for scripts that those lack.
 
-#let edition = json(bytes(sys.inputs.edition))
-#let one-page = edition.chapters == 1
+#let imprint = json(bytes(sys.inputs.imprint))
+#let one-page = imprint.chapters == 1
 
 #let accent = rgb("#17587f")
 #let muted = luma(90)
@@ -12,7 +12,7 @@
 #let full-width = measure-width + 2 * overhang
 
 #let capitals(body, size: 8.5pt, fill: muted) = text(size: size, fill: fill, tracking: 0.09em, upper(body))
-#let stamp = if edition.stamp != none { strong(capitals(edition.stamp, fill: alert, size: 8pt)) }
+#let stamp = if imprint.stamp != none { strong(capitals(imprint.stamp, fill: alert, size: 8pt)) }
 
 #let anchor(name, _) = [#metadata(none)#label(name)]
 #let refer(name, body) = link(label(name), body)
@@ -40,7 +40,7 @@
   }
 })
 
-#let caption-number(body) = [#strong(body) #text(fill: muted)[|] ]
+#let caption-number(body) = [#strong(body) #text(fill: muted)[|]]
 #let caption(sticky, body) = block(width: measure-width, above: 0.9em, below: 0.8em, sticky: sticky, {
   set text(size: 9pt)
   set par(leading: 0.52em, first-line-indent: 0pt)
@@ -49,7 +49,7 @@
 })
 
 #let picture(path, alt, _) = context {
-  let path = edition.site + "/" + path
+  let path = imprint.site + "/" + path
   let natural = measure(image(path))
   let factor = calc.min(1, full-width / natural.width, 195mm / natural.height)
   pad(x: -overhang, align(center, image(path, alt: alt, width: natural.width * factor)))
@@ -113,14 +113,14 @@
 #let title-block = {
   set par(justify: false, first-line-indent: 0pt, leading: 0.45em)
   set text(hyphenate: false)
-  block(text(size: 27pt, weight: "semibold", edition.title))
-  if edition.subtitle != none { block(above: 1.6em, text(size: 15pt, style: "italic", edition.subtitle)) }
+  block(text(size: 27pt, weight: "semibold", imprint.title))
+  if imprint.subtitle != none { block(above: 1.6em, text(size: 15pt, style: "italic", imprint.subtitle)) }
   block(above: 2.2em, below: 1.6em, line(length: 24mm, stroke: 1pt + accent))
-  block(text(size: 12pt, edition.author))
-  block(above: 0.9em, text(fill: muted, edition.facts.at("build.date")))
-  if edition.banner != none {
+  block(text(size: 12pt, imprint.author))
+  block(above: 0.9em, text(fill: muted, imprint.facts.date))
+  if imprint.banner != none {
     block(above: 2.4em, width: 100%, inset: 10pt, stroke: (left: 1.2pt + alert), fill: rgb("#fff3e8"),
-      text(fill: alert, edition.banner))
+      text(fill: alert, imprint.banner))
   }
 }
 
@@ -149,11 +149,11 @@
   let begun(at) = at.page < page or (at.page == page and at.y < 35mm)
   let chapters = query(heading.where(level: 1)).filter(it => begun(it.location().position()))
   set text(size: 8.5pt, fill: muted, style: "italic")
-  if chapters != () and not on-opening-page() { align(center, if one-page { edition.title } else { chapters.last().body }) }
+  if chapters != () and not on-opening-page() { align(center, if one-page { imprint.title } else { chapters.last().body }) }
 }
 
 #let book(body) = {
-  set document(title: edition.title, author: edition.author)
+  set document(title: imprint.title, author: imprint.author)
   set page(
     paper: "a4",
     margin: (x: (210mm - measure-width) / 2, top: 26mm, bottom: 26mm),

@@ -1,21 +1,15 @@
-"""Run one chapter's code with papermill, in a kernel of this very Python."""
+"""Run one chapter's code with papermill."""
 
 import json
 import logging
-import os
-import sys
 import tempfile
 import threading
 import time
 from collections.abc import Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import click
-import psutil
-from jupyter_client.kernelspec import KernelSpec
-from jupyter_client.manager import AsyncKernelManager
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 from papermill.engines import papermill_engines
@@ -23,51 +17,21 @@ from papermill.parameterize import parameterize_notebook
 
 from oldnew.publish.book import Chapter
 from oldnew.publish.errors import BuildError
-from oldnew.publish.protocol import CONTEXT_VARIABLE, MIME_TYPE, Item, Outcome, Record
+from oldnew.publish.execution.kernel import Kernel
+from oldnew.publish.execution.warm import WarmProcess
+from oldnew.publish.protocol import CONTEXT, MIME_TYPE, PARAMETERS, Item, Outcome, Record, context
 from oldnew.publish.settings import Execution
 
 log = logging.getLogger(__name__)
 
-# These come from importing a library, and say nothing about the chapter.
-IMPORT_NOISE = r"\s*(IProgress not found|ArviZ is undergoing)"
-KERNEL = [
-    *(sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"),
-    "--HistoryManager.enabled=False",
-    f"--IPKernelApp.code_to_run=__import__('warnings').filterwarnings('ignore', {IMPORT_NOISE!r}); "
-    "__import__('oldnew.memory').memory.collect_rarely()",
-]
 
-
-class Kernel(AsyncKernelManager):
-    """Needs no registered kernel and no activated environment."""
-
-    variables: dict[str, str]
-
-    @property
-    def kernel_spec(self) -> KernelSpec:
-        return KernelSpec(argv=KERNEL, language="python", env=self.variables)
-
-    def kill_with_children(self) -> None:
-        if pid := getattr(self.provisioner, "pid", None):
-            try:
-                kernel = psutil.Process(pid)
-                for process in [*kernel.children(recursive=True), kernel]:
-                    process.kill()
-            except psutil.NoSuchProcess:
-                pass
-
-
-def execute(chapter: Chapter, how: Execution, records: list[Record], stop: threading.Event) -> Outcome:
+def execute(
+    chapter: Chapter, how: Execution, records: list[Record], warm: WarmProcess, stop: threading.Event
+) -> Outcome:
     """Run the cells and collect what they gave their page. Setting `stop` ends the run."""
     started, finished = time.monotonic(), threading.Event()
-    with tempfile.TemporaryDirectory(prefix="oldnew-") as scratch:
-        context = Path(scratch, "context.json")
-        context.write_text(json.dumps({"stamp": how.stamp, "records": [asdict(r) for r in records]}), "utf-8")
-        kernel = Kernel(connection_file=str(Path(scratch, "kernel.json")))
-        if os.name == "posix":
-            # Unlike ports, sockets in a private folder cannot collide or be reached by other users.
-            kernel.transport, kernel.ip = "ipc", str(Path(scratch, "k"))
-        kernel.variables = {CONTEXT_VARIABLE: str(context), "MPLBACKEND": "agg", "IPYTHONDIR": scratch}
+    with tempfile.TemporaryDirectory(prefix="oldnew-", ignore_cleanup_errors=True) as scratch:
+        kernel = Kernel(Path(scratch), warm)
 
         def watch() -> None:
             while not finished.wait(0.2):
@@ -78,7 +42,7 @@ def execute(chapter: Chapter, how: Execution, records: list[Record], stop: threa
         try:
             notebook = papermill_engines.execute_notebook_with_engine(
                 None,
-                as_notebook(chapter, how.parameters),
+                as_notebook(chapter, how, records),
                 kernel_name="oldnew",
                 progress_bar=False,
                 start_timeout=120,
@@ -97,18 +61,17 @@ def execute(chapter: Chapter, how: Execution, records: list[Record], stop: threa
     return Outcome(collect(chapter, notebook, how), time.monotonic() - started)
 
 
-def as_notebook(chapter: Chapter, parameters: Mapping[str, Any]) -> NotebookNode:
+def as_notebook(chapter: Chapter, how: Execution, records: list[Record]) -> NotebookNode:
     cells = [
-        new_code_cell(
-            cell.source, metadata={"tags": ["parameters"] * cell.holds_parameters, "number": cell.number}
-        )
-        for cell in chapter.code
+        new_code_cell(code, metadata={"tags": [], "number": n}) for n, code in enumerate(chapter.code, 1)
     ]
+    cells.insert(0, new_code_cell(metadata={"tags": ["parameters"]}))
+    values = {
+        name: str(value) if isinstance(value, Path) else value for name, value in how.parameters.items()
+    }
+    given = {PARAMETERS: values, CONTEXT: context(how.stamp, records, building=True)}
     notebook = new_notebook(cells=cells, metadata={"papermill": {}})
-    if not any(cell.holds_parameters for cell in chapter.code):
-        return notebook
-    values = {name: str(value) if isinstance(value, Path) else value for name, value in parameters.items()}
-    return parameterize_notebook(notebook, values, kernel_name="oldnew", language="python")
+    return parameterize_notebook(notebook, given, kernel_name="oldnew", language="python")
 
 
 def collect(chapter: Chapter, notebook: NotebookNode, how: Execution) -> tuple[Item, ...]:

@@ -1,0 +1,1 @@
+"""What is made from the web pages: the PDF, the Word file and the notebooks."""
