@@ -4,46 +4,29 @@ import json
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
-from oldnew.api.fitting import load
-from oldnew.api.reading import label_orders
+from oldnew.api.assuming import Assumed, scenario_of
+from oldnew.data.count_tables import count_table, description_of, label_orders
 from oldnew.data.counts import Counts
 from oldnew.data.description import FORMAT
-from oldnew.data.design import Design
 from oldnew.data.folders import SIMULATED
-from oldnew.data.labels import label_key
-from oldnew.data.write import count_table, write_csv
+from oldnew.data.write import write_csv
 from oldnew.errors import InputError
-from oldnew.inference.fit import Fit
 from oldnew.inference.runner import Runner
 from oldnew.inference.task import check_seed
-from oldnew.models.priors import Preset
+from oldnew.models.model import Model
+from oldnew.models.presets import PRESETS
 from oldnew.output import output_folder
-from oldnew.results.populations import NORMAL, candidates
+from oldnew.results.decisions import USUAL
 from oldnew.results.power import effect_power, simulate_grid, subgroup_power
-from oldnew.results.scenario import Scenario
 
-MAX_CELLS = 40
 KEPT_FITS = ".oldnew-fits"
-
-
-class Assumed(TypedDict, total=False):
-    """What is taken to be true. See `simulate`."""
-
-    like: Fit | Path | str | None
-    model: str | None
-    phases: Sequence[str] | None
-    conditions: Sequence[str] | None
-    shared_new: bool
-    memory: float | None
-    bias: float | None
-    effects: Mapping[str, float] | float | None
-    effect_sd: float | None
 
 
 def simulate(
@@ -65,15 +48,16 @@ def simulate(
         A CSV file, or a folder for ``counts.csv``. A study description is written beside it.
     like
         ``paper`` (the default), ``paper-subgroups``, a fit or a saved fit.
-    model
-        The likelihood, by default ``2ht``. A fit brings its own.
-    phases, conditions, shared_new
-        A design of your own instead, with no effects but those that you state.
-    memory, bias
-        The grand means: recognition and guessing as probabilities, or d' and the criterion.
+    model, preset, equal
+        The likelihood, by default ``2ht``, as for `fit`. A fit brings its own.
+    phases, conditions, groups, factors, between, slopes, shared_new, ratings, items, formulas
+        A design of your own instead, with no effects but those that you state. `factors` are within participants,
+        and `between` maps those between them to their levels. `ratings` is the length of a scale.
+    memory, bias, means
+        The grand means: recognition and guessing as probabilities, or d' and the criterion; and any other by name.
     effects, effect_sd
         Condition effects in log-odds or d', by phase, by condition or by ``phase:condition``, or one number
-        for all; and their SD over participants.
+        for all; any other effect by its term; and the condition effects' SD over participants.
 
     Examples
     --------
@@ -81,7 +65,7 @@ def simulate(
     (80, 5)
     """
     check_seed(seed)
-    counts, _ = _scenario(assumed).simulate(
+    counts, _ = scenario_of(assumed).simulate(
         participants, trials, np.random.default_rng(seed), new_trials=new_trials
     )
     table = count_table(counts)
@@ -101,8 +85,9 @@ def power(
     new_trials: int | None = None,
     replicates: int = 50,
     subgroups: bool = False,
-    preset: Preset = "default",
     priors: Mapping[str, str] | None = None,
+    interval: float | None = None,
+    rope: float | None = None,
     seed: int = 1,
     out: Path | str | None = None,
     scheduler: str | None = None,
@@ -116,7 +101,7 @@ def power(
     Parameters
     ----------
     subgroups
-        Also run the subgroup test on every study, which takes some thirty times as long.
+        Also run the subgroup test on every study, which takes several times as long.
     out
         A folder for ``power.csv`` and ``power.png``. It also keeps finished fits until the run is complete,
         so that an interrupted run resumes.
@@ -130,16 +115,19 @@ def power(
     >>> power([40, 80], conditions=["shallow", "deep"], effects=0.3)  # doctest: +SKIP
     """
     check_seed(seed)
-    scenario = _scenario(assumed)
-    models = candidates(scenario.likelihood, preset, dict(priors or {}))
+    scenario = scenario_of(assumed)
+    rules, truth, preset = USUAL.changed(interval, rope), scenario.structure.model, assumed.get("preset", "default")
+    # The studies are analysed with the family and the terms that made them, under the preset's other settings.
+    own = {name: getattr(truth, name) for name in ("likelihood", "family", "formulas", "items")}
+    model = replace(Model.preset(preset), **own, priors=PRESETS[preset].priors(truth.family).override(priors or {}))
     sizes, lengths = (np.atleast_1d(values).tolist() for values in (participants, trials))
     studies = list(simulate_grid(scenario, sizes, lengths, replicates, seed, new_trials))
     kept = None if out is None else Path(out).expanduser() / KEPT_FITS
     runner = Runner(kept, scheduler=scheduler, progress=progress)
     with nullcontext() if out is None else output_folder(out, ["power.csv", "power.png"], {}) as draft:
-        table = effect_power(scenario, models[NORMAL], studies, runner)
+        table = effect_power(scenario, model, studies, runner, rules)
         if subgroups:
-            table = pd.concat([table, subgroup_power(scenario, models, studies, runner)], ignore_index=True)
+            table = pd.concat([table, subgroup_power(scenario, model, studies, runner)], ignore_index=True)
         if draft:
             from oldnew.figures.power import power_figure
 
@@ -156,47 +144,14 @@ def _save(counts: Counts, out: Path | str) -> None:
         raise InputError("The name of the output is empty. Name a CSV file or a folder.")
     file = Path(out) if Path(out).suffix.lower() == ".csv" else Path(out, "counts.csv")
     description = file.with_suffix(".toml").name
-    keys = {"format": FORMAT, "files": file.name} | {
-        f"{name}s": order for name, order in label_orders(counts).items()
-    }
-    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in keys.items()]
+    keys = {"format": FORMAT, "files": file.name} | description_of(counts)
+    lines = [f"{key} = {_toml(value)}\n" for key, value in keys.items()]
     with output_folder(file.parent, [file.name, description], {}) as draft:
         write_csv(count_table(counts), draft / file.name)
         (draft / description).write_text("".join([f"{SIMULATED}\n", *lines]), "utf-8")
 
 
-def _scenario(assumed: Assumed) -> Scenario:
-    if unknown := sorted(set(assumed) - set(Assumed.__annotations__)):
-        raise TypeError(f"Unexpected option {unknown[0]!r}.")
-    like, model, effects = assumed.get("like"), assumed.get("model"), assumed.get("effects")
-    if assumed.get("phases") or assumed.get("conditions") or assumed.get("shared_new"):
-        if like is not None:
-            raise InputError("Give either something to simulate like, or phases and conditions of your own.")
-        scenario = Scenario.of_design(_design(assumed), model or "2ht")
-    elif like is None or like in ("paper", "paper-subgroups"):
-        scenario = Scenario.of_paper(model or "2ht", subgroups=like == "paper-subgroups")
-    else:
-        scenario = Scenario.of_fit(like if isinstance(like, Fit) else load(like))
-        if model not in (None, scenario.likelihood):
-            raise InputError(
-                f"That is a fit of the {scenario.likelihood} model, so it has no estimates for {model}."
-            )
-    return scenario.stating(
-        memory=assumed.get("memory"),
-        bias=assumed.get("bias"),
-        effects=effects if effects is None or isinstance(effects, Mapping) else {"": effects},
-        effect_sd=assumed.get("effect_sd"),
-    )
-
-
-def _design(assumed: Assumed) -> Design:
-    levels = []
-    for name, labels in (("phases", assumed.get("phases")), ("conditions", assumed.get("conditions"))):
-        keys = [label_key(label) for label in labels or ()]
-        if isinstance(labels, str) or "" in keys or len(set(keys)) < len(keys):
-            raise InputError(f"The {name} must be a list of different labels, not {labels!r}.")
-        levels.append(tuple(label.strip() for label in labels or ("",)))
-    design = Design(levels[0], levels[1], bool(assumed.get("shared_new")) and len(levels[1]) > 1)
-    if design.n_old_cells > MAX_CELLS:
-        raise InputError(f"Phases times conditions can be at most {MAX_CELLS}, not {design.n_old_cells}.")
-    return design
+def _toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{_toml(key)} = {_toml(each)}" for key, each in value.items()) + " }"
+    return json.dumps(value, ensure_ascii=False)

@@ -7,7 +7,7 @@ import click
 
 import oldnew
 from oldnew.cli.options import Data, data_options
-from oldnew.cli.sampling import model_option, out_option, sampling_options
+from oldnew.cli.sampling import model_option, out_option, rule_options, sampling_options
 from oldnew.cli.terminal import show, show_facts, show_table
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 @data_options
 @model_option
 @sampling_options
+@rule_options
 @click.option(
     "--along",
     multiple=True,
@@ -28,8 +29,8 @@ if TYPE_CHECKING:
 def fit(data: Data, out: Path | None, **options: Any) -> None:
     """Fit a hierarchical model, and print its estimates.
 
-    With --out it writes fit.nc (ArviZ), summary.csv and participants.csv. A fit that does not converge
-    writes nothing, and says what to try.
+    With --out it writes fit.nc (ArviZ), summary.csv, effects.csv and participants.csv. A fit that does not
+    converge writes nothing, and says what to try.
 
     \b
     Example:
@@ -41,32 +42,48 @@ def fit(data: Data, out: Path | None, **options: Any) -> None:
     _show_where(out)
 
 
+@click.command("show")
+@click.argument("saved", type=click.Path(exists=True, path_type=Path))
+@rule_options
+@out_option(required=False)
+def show_fit(saved: Path, **options: Any) -> None:
+    """Print a saved fit's estimates, with any interval or ROPE.
+
+    SAVED is a fit.nc, or the folder that holds it. Nothing is sampled. With --out it writes the tables again.
+
+    \b
+    Example:
+      oldnew show results --interval 95 --out results
+    """
+    result = oldnew.load(saved, **options)
+    show_facts(result.facts())
+    _show_estimates(result)
+
+
 @click.command()
 @data_options
 @click.option(
     "--models",
-    default="2ht,1ht,sdt",
-    show_default=True,
     metavar="A,B",
-    help="Those to compare. There are also 2ht-mean, and sdt-centred, whose criterion moves with d'.",
+    help="Names or EQN files. Default: 2ht,1ht,sdt for old/new answers, and uvsd,evsd,dpsd,2ht-ratings for ratings.",
 )
 @sampling_options
 @out_option(required=False)
 def compare(data: Data, out: Path | None, **options: Any) -> None:
-    """Compare the 2HT, 1HT and signal-detection models.
+    """Compare models of the same answers.
 
     Each is scored on how well it predicts a participant who was left out; a higher ELPD is better. Where the
-    shortcut for that fails (a Pareto k above 0.7), the model is refitted without the participant. With --out
+    shortcut for that fails (a high Pareto k), the model is refitted without the participant. With --out
     it writes comparison.csv.
 
     \b
     Example:
       oldnew compare trials.csv --conditions shallow,deep
     """
-    from oldnew.reporting.tables import scores_table
+    from oldnew.present.tables import ranking_table
 
     ranking = oldnew.compare(data.path, **data.options, out=out, **options)
-    show_table(scores_table(ranking.table))
+    show_table(ranking_table(ranking.table))
     show(ranking.explanation)
     _show_where(out)
 
@@ -75,6 +92,7 @@ def compare(data: Data, out: Path | None, **options: Any) -> None:
 @data_options
 @model_option
 @sampling_options
+@rule_options
 @out_option(required=False)
 def subgroups(data: Data, out: Path | None, **options: Any) -> None:
     """Test whether participants fall into two subgroups.
@@ -86,13 +104,9 @@ def subgroups(data: Data, out: Path | None, **options: Any) -> None:
     Example:
       oldnew subgroups trials.csv --conditions shallow,deep --out results
     """
-    from oldnew.reporting.result import Result
-    from oldnew.reporting.tables import scores_table
-
     evidence = oldnew.subgroups(data.path, **data.options, out=out, **options)
-    show_table(scores_table(evidence.table))
     if evidence.verdict == "two groups" and evidence.mixture is not None:
-        _show_estimates(Result.of(evidence.mixture))
+        _show_estimates(evidence.mixture)
     show(f"Verdict: {evidence.verdict}", style="bold")
     show(evidence.explanation)
     _show_where(out)
@@ -102,12 +116,14 @@ def subgroups(data: Data, out: Path | None, **options: Any) -> None:
 @data_options
 @model_option
 @sampling_options
+@rule_options
 @click.option(
     "--along",
     multiple=True,
     metavar="NAME",
     help="A covariate to give a section of its own. May be repeated. Default: the first four.",
 )
+@click.option("--subgroups", is_flag=True, help="Add the test for latent subgroups.")
 @click.option("--title", metavar="TEXT", help="The title of the report.")
 @out_option()
 def report(data: Data, along: tuple[str, ...], **options: Any) -> None:
@@ -128,11 +144,7 @@ def _show_estimates(result: "Result") -> None:
     for title, table in result.overview().items():
         show(title, style="bold")
         show_table(table)
-    scale = result.model.scale
-    unit = "log-odds" if scale.log_odds else "z units"
-    show(
-        f"Effects are in {unit}, against the first condition or the phase before. The ROPE is ±{scale.rope}."
-    )
+    show(result.legend())
 
 
 def _show_where(out: Path | None) -> None:

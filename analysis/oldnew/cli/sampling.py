@@ -1,6 +1,7 @@
 """The options of every command that samples. Each reaches the command under the name that Python's verbs take."""
 
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -26,13 +27,36 @@ def out_path(_context: click.Context, _option: click.Parameter, text: str | None
     return None if text is None else Path(text)
 
 
-# The likelihoods are not listed as choices: that would load PyTensor, and `Model` checks the name.
+# The families are not listed as choices: that would load NumPy for `--help`, and `Model` checks the name.
 model_option = click.option(
     "--model",
-    default="2ht",
-    show_default=True,
-    metavar="NAME",
-    help="2ht (two-high-threshold), 1ht (one-high-threshold), sdt (signal detection), 2ht-mean or sdt-centred.",
+    metavar="NAME|FILE.eqn",
+    help="For old/new answers 2ht (the default), 1ht or sdt. For ratings uvsd (the default), evsd, dpsd or "
+    "2ht-ratings. For any other tree, an EQN file.",
+)
+formula_option = click.option(
+    "--formula",
+    "formulas",
+    multiple=True,
+    metavar="TEXT",
+    help="Replace one parameter's terms, as in 'bias ~ 1' or 'memory ~ depth + delay'. May be repeated.",
+)
+equal_option = click.option(
+    "--equal", multiple=True, metavar="A=B", help="A constraint on a tree, as in D1=D2 or g=0.5. May be repeated."
+)
+items_option = click.option(
+    "--items/--no-items",
+    default=None,
+    help="Whether items have effects. By default they do where they are nested in a factor.",
+)
+interval_option = click.option(
+    "--interval", type=float, metavar="PER CENT", help="The mass of every interval. Default: 89."
+)
+rope_option = click.option(
+    "--rope",
+    type=float,
+    metavar="HALF-WIDTH",
+    help="Effects within this of zero are negligible. Default: 0.18 in log-odds, and 0.1 in other units.",
 )
 preset_option = click.option(
     "--preset",
@@ -75,6 +99,12 @@ def out_option(*, required: bool = True) -> Callable[..., Any]:
     )
 
 
-def sampling_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Give a command the arguments `preset`, `priors`, `depth` and `seed`."""
-    return preset_option(prior_option(depth_option(seed_option(command))))
+def options(*each: Callable[..., Any]) -> Callable[..., Any]:
+    """Several options as one decorator."""
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(each), command)
+
+
+sampling_options = options(
+    formula_option, equal_option, items_option, preset_option, prior_option, depth_option, seed_option
+)
+rule_options = options(interval_option, rope_option)

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from rich.console import RenderableType
 
+    from oldnew.present import table as tables
+
 # Windows writes redirected output in a code page that lacks these, and a "?" would hide an effect's sign.
 _PLAIN = {"−": "-", "′": "'"}
 
@@ -53,13 +55,13 @@ def show_csv(frame: "pd.DataFrame") -> None:
     click.echo(text.getvalue().encode(), nl=False)
 
 
-def show_table(frame: "pd.DataFrame") -> None:
+def show_table(shown: "tables.Table") -> None:
     from rich import box
     from rich.table import Table
 
     from oldnew.present import table as tables
 
-    columns = tables.Table(frame).shown()
+    columns = shown.shown()
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for each in columns:
         heading, numeric = tables.text_of(each["heading"]), each["numeric"]

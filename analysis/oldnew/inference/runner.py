@@ -3,7 +3,9 @@
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import as_completed
+from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -60,14 +62,19 @@ class Runner:
                 fit.save(path)
             yield index, fit
 
-    def map(self, function: Callable[..., Value], jobs: Sequence[tuple[Any, ...]]) -> list[Value]:
+    def map(self, function: Callable[..., Value], jobs: Sequence[tuple[Any, ...]], *, label: str = "") -> list[Value]:
         """Other work than fits, on the same workers: `function` on the arguments of each job, in their order."""
-        cores = self.workers or joblib.cpu_count()
-        if not self.scheduler and min(cores, len(jobs)) < 2:
-            return [function(*job) for job in jobs]
-        with executor(cores, self.scheduler) as pool:
-            futures = [pool.submit(_with_same_code, code_digest(), function, *job) for job in jobs]
-            return [future.result() for future in futures]
+        cores, results = self.workers or joblib.cpu_count(), []
+        alone = not self.scheduler and min(cores, len(jobs)) < 2
+        with (
+            progress(label, len(jobs), shown=self.progress and bool(label)) as update,
+            nullcontext() if alone else executor(cores, self.scheduler) as pool,
+        ):
+            each = partial(_with_same_code, code_digest(), function)
+            for result in (pool.map if pool else map)(each, *zip(*jobs, strict=True)) if jobs else ():
+                results.append(result)
+                update(len(results))
+        return results
 
     def _fit(self, tasks: dict[int, Task], label: str) -> Iterator[tuple[int, Fit]]:
         cores = self.workers or joblib.cpu_count()

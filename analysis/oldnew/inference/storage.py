@@ -40,7 +40,7 @@ def write(path: Path, task: Task, diagnostics: Diagnostics, groups: Groups, vers
     tree = xr.DataTree.from_dict({"/": root} | groups | data_groups(task))
     with replacing(path) as draft:
         # Made in memory, because HDF5 crashes the process when its own write meets a full disk.
-        draft.write_bytes(tree.to_netcdf(engine="h5netcdf"))
+        draft.write_bytes(bytes(tree.to_netcdf(engine="h5netcdf")))
 
 
 def read(path: Path) -> tuple[Task, Diagnostics, Groups, dict[str, str]]:

@@ -114,6 +114,10 @@ class Task:
         vars(task).update(sampling=sampling, held_out=held_out)
         return task
 
+    def sampled(self, sampling: Sampling) -> "Task":
+        """The same task under other settings, without the checks that `replace` would repeat."""
+        return self.restored(self.structure, self.counts, sampling, self.held_out)
+
     @property
     def included(self) -> np.ndarray:
         return ~self.counts.participants.index.isin(self.held_out)

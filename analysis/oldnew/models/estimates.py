@@ -6,18 +6,22 @@ from pathlib import Path
 import numpy as np
 
 from oldnew.data.design import Design
-from oldnew.errors import InputError
+from oldnew.models.model import Model
 from oldnew.models.parameters import Parameters
 
 ESTIMATES = Path(__file__).with_name("estimates.json")
 PAPER_DESIGN = Design.of(("pre-conditioning", "conditioning", "post-conditioning"), ("CS-", "CS+"))
 PAPER_STUDY_SIZES = (44, 80, 78, 83)
 PAPER_CATEGORIES = ("animals", "tools")
+# The length of the scale in three of the four studies, from which the estimates for ratings come.
+PAPER_SCALE = 4
 
 
-def paper_parameters(name: str) -> Parameters:
-    """Posterior means under the `paper` preset: of ``2ht``, ``1ht``, ``sdt``, or the 2HT ``mixture``."""
-    estimates = json.loads(ESTIMATES.read_text())
-    if name not in estimates:
-        raise InputError(f"The paper has no estimates for {name!r}. It has them for: {', '.join(estimates)}.")
-    return {parameter: np.array(values) for parameter, values in estimates[name].items()}
+def paper_parameters(model: Model) -> Parameters | None:
+    """Posterior means for this family and population, if there are any. Weights have the paper's coding."""
+    estimates = json.loads(ESTIMATES.read_text("utf-8")).get(estimates_key(model))
+    return estimates and {parameter: np.array(values) for parameter, values in estimates.items()}
+
+
+def estimates_key(model: Model) -> str:
+    return f"{model.family.label}, {model.subgroups} subgroups" if model.subgroups > 1 else model.family.label

@@ -136,6 +136,8 @@ class Model:
         """The same model, with every formula spelt out for these data."""
         if counts.design.kind != self.family.kind:
             raise InputError(f"The {self.label} model is for {self.family.kind}, not for {counts.design.kind}.")
+        if self.family.tree and self.family.tree.trees != counts.design.trees:
+            raise InputError(f"These data were read with another tree than {self.label}. Read them with that one.")
         parameters = self.family.all_parameters(counts.design.scales)
         formulas = formulas_for(parameters, counts, self.formulas, self.items)
         items = None if any(formula.items for formula in formulas) else False

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from oldnew.models.layout import Layout
 from oldnew.models.maths import Array
+from oldnew.models.structure import Structure
 
 # Arrays under the names in `DIMENSIONS`, with any number of leading axes for draws. Where particular items are
 # meant, there is also `item_effect`, as (item, part).
@@ -95,9 +96,8 @@ def pick(options: Array, chances: NDArray[np.float64], rng: np.random.Generator)
     return np.take_along_axis(options, chosen[..., None, None, :], axis=-3)[..., 0, :, :]
 
 
-def between_effects(layout: Layout, coefficients: Array) -> dict[str, Array]:
+def between_effects(structure: Structure, coefficients: Array) -> dict[str, Array]:
     """`group_effect` and `slope`, from the coefficients of `Structure.shifts` as (..., shift)."""
-    structure = layout.structure
     groups = np.array([shift.groups for shift in structure.shifts]).T
     weights = np.eye(len(structure.weights))[[shift.weight for shift in structure.shifts]]
     masks = np.array([[shift.slope == name for shift in structure.shifts] for name in ["", *structure.person_slopes]])

@@ -1,6 +1,6 @@
 """A model for one design: its labelled weights, and how they make each parameter's value in each cell."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -129,6 +129,10 @@ class Structure:
     @property
     def person_slopes(self) -> list[str]:
         return list(dict.fromkeys(shift.slope for shift in self.shifts if shift.slope))
+
+    def sd_of(self, slopes: Sequence[str]) -> float:
+        """The product of these predictors' SDs."""
+        return float(np.prod([self.standards[name][1] for name in slopes]))
 
     def of_parameter(self, parameter: str, slope: str = "") -> NDArray[np.bool_]:
         return np.array([(weight.parameter, weight.slope) == (parameter, slope) for weight in self.weights])

@@ -8,24 +8,34 @@ import xarray as xr
 
 from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
-from oldnew.reporting.tables import estimates_table, without_repeats
-from oldnew.results.contrasts import Cells, contrast_estimates
-from oldnew.results.curves import curves
+from oldnew.present.table import Table
+from oldnew.present.tables import changes_table, effects_table, estimates_table
+from oldnew.results.cells import cell_values, parameter_of
+from oldnew.results.contrasts import CONTRAST_COLUMNS, Cells, contrast_estimates
+from oldnew.results.curves import curve_changes, curves
+from oldnew.results.decisions import USUAL, Rules
+from oldnew.results.effects import EFFECT_COLUMNS, effects
+from oldnew.results.goodness import Goodness, goodness_of_fit
 from oldnew.results.participants import mean_reliability, participant_estimates
-from oldnew.results.profiles import memory_cells, natural_scale
-from oldnew.results.summary import SUMMARY_COLUMNS, summarise
+from oldnew.results.roc import roc_points
+from oldnew.results.summary import SUMMARY_COLUMNS, label_columns, summarise
 
 UNTESTED = "not tested"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result(Fit):
-    """What `oldnew.fit` and `oldnew.load` return. For a mixture, every table has a column `verdict`."""
+    """What `oldnew.fit` and `oldnew.load` return. For a mixture, every table has a column `verdict`.
+
+    Each table takes `interval`, in per cent, and `rope`, a half-width. By default they are those of `rules`.
+    """
+
+    rules: Rules = USUAL
 
     @classmethod
-    def of(cls, fit: Fit, *, verdict: str | None = None) -> Self:
+    def of(cls, fit: Fit, rules: Rules = USUAL, *, verdict: str | None = None) -> Self:
         """The verdict is kept with the draws, so that it is saved with them."""
-        result = cls(fit.task, fit.diagnostics, fit.groups, fit.versions)
+        result = cls(fit.task, fit.diagnostics, fit.groups, fit.versions, rules)
         if verdict is None:
             return result
         return replace(result, groups=fit.groups | {"posterior": fit.posterior.assign_attrs(verdict=verdict)})
@@ -33,80 +43,123 @@ class Result(Fit):
     @property
     def verdict(self) -> str | None:
         """What the test for subgroups said of this mixture; None for any other model."""
-        if self.model.population != "mixture":
+        if not self.model.population.has_subgroups:
             return None
         return self.groups["posterior"].attrs.get("verdict", UNTESTED)
 
-    def summary(self) -> pd.DataFrame:
-        """The population's estimates, with 89% HDIs: what `summary.csv` holds."""
-        return self._with_verdict(summarise(self)[SUMMARY_COLUMNS])
+    def summary(self, *, interval: float | None = None, rope: float | None = None) -> pd.DataFrame:
+        """The population's estimates: what `summary.csv` holds."""
+        columns = ["quantity", *label_columns(self.counts.design), *SUMMARY_COLUMNS]
+        return self._with_verdict(summarise(self, self.rules.changed(interval, rope))[columns])
 
-    def by_participant(self) -> pd.DataFrame:
+    def effects(self, *, interval: float | None = None, rope: float | None = None) -> pd.DataFrame:
+        """Every main effect, interaction and slope, with its Bayes factor: what `effects.csv` holds."""
+        return self._with_verdict(effects(self.checked(), self.rules.changed(interval, rope))[EFFECT_COLUMNS])
+
+    def by_participant(self, *, interval: float | None = None) -> pd.DataFrame:
         """Each participant's estimates, with their reliability: what `participants.csv` holds."""
-        return self._with_verdict(participant_estimates(self))
+        return self._with_verdict(participant_estimates(self, self.rules.changed(interval)))
 
     def reliability(self) -> pd.DataFrame:
         """How well each quantity tells participants apart, from 0 to 1."""
-        return self._with_verdict(mean_reliability(participant_estimates(self)))
+        return self._with_verdict(mean_reliability(participant_estimates(self), self.counts.design))
 
-    def contrast(self, cells: Cells, *, rope: float | tuple[float, float] | None = None) -> pd.DataFrame:
-        """A weighted sum of memory over cells, in log-odds or d', by group and between groups.
+    def contrast(
+        self,
+        cells: Cells,
+        *,
+        parameter: str | None = None,
+        interval: float | None = None,
+        rope: float | tuple[float, float] | None = None,
+    ) -> pd.DataFrame:
+        """A weighted sum of memory, or of another `parameter`, on its link's scale, by group and between groups.
 
         Parameters
         ----------
         cells
-            A weight for each (phase, condition). A phase or condition alone stands for the mean of its cells.
+            A weight for each cell, such as (phase, condition). Fewer levels stand for the mean of their cells.
         rope
-            The region of practical equivalence, or its half-width. By default that of a condition effect.
+            The region of practical equivalence, or its half-width.
 
         Examples
         --------
         >>> fit.contrast({("post", "CS+"): 1, ("post", "CS-"): -1})  # doctest: +SKIP
         """
-        return self._with_verdict(contrast_estimates(self, cells, rope=rope))
+        table = contrast_estimates(self, cells, self.rules.changed(interval), parameter=parameter, rope=rope)
+        return self._with_verdict(table[[*CONTRAST_COLUMNS, *["higher_means"] * table["higher_means"].any()]])
 
-    def curves(self) -> pd.DataFrame:
-        """Each memory weight at even steps `x` along each covariate: what `curves.csv` holds."""
+    def curves(self, *, interval: float | None = None, rope: float | None = None) -> pd.DataFrame:
+        """Memory and its effects at even steps `x` along each covariate: what `curves.csv` holds."""
         if self.task.covariates is None:
             raise InputError("This fit has no curves. Name a covariate with `along` when you fit.")
-        tables = {name: curves(self, name) for name in self.task.covariates}
+        tables = {name: curves(self, name, self.rules.changed(interval, rope)) for name in self.task.covariates}
         return pd.concat(tables, names=["covariate", None]).reset_index("covariate").reset_index(drop=True)
 
-    def draws(self) -> xr.DataArray:
-        """Draws of recognition or d', by chain, draw, group, phase and condition. The group "" is everyone."""
-        draws = natural_scale(self, memory_cells(self)).rename(self.model.scale.memory)
+    def roc(self, *, interval: float | None = None) -> pd.DataFrame:
+        """For ratings: each cell's ROC in the data, with the model's band. It is what `roc.csv` holds."""
+        return roc_points(self, seed=self.task.sampling.seed, interval=self.rules.changed(interval).interval)
+
+    def goodness_of_fit(self) -> Goodness:
+        """The posterior predictive tests T1 and T2, and each kind of answer's part in them."""
+        return goodness_of_fit(self, seed=self.task.sampling.seed)
+
+    def draws(self, parameter: str | None = None) -> xr.DataArray:
+        """Draws of recognition, d' or another `parameter`, by chain, draw, group and factor. Group "" is everyone."""
+        chosen = parameter_of(self, parameter)
+        values = cell_values(self, chosen.name)
+        draws = values.copy(data=chosen.link.inverse(values.to_numpy())).rename(chosen.quantity)
         return draws if self.verdict is None else draws.assign_attrs(verdict=self.verdict)
 
     def facts(self) -> dict[str, str]:
         """What was fitted to what, and how well the sampler did."""
         counts, covariates = self.counts, self.task.covariates
+        items = f", {len(self.layout.items):,} items" if self.structure.item_parts else ""
         facts = {
-            "Model": str(self.model),
+            "Model": self.model.title,
+            "Formulas": "\n".join(map(str, self.model.formulas)),
             "Verdict on subgroups": self.verdict or "",
-            "Data": f"{self.task.included.sum():,} participants, {counts.n_trials.sum():,} answers",
+            "Data": f"{self.task.included.sum():,} participants, {counts.n_trials.sum():,} answers{items}",
             "Studies": ", ".join(counts.studies),
-            "Groups": ", ".join(counts.groups),
-            "Phases": ", ".join(counts.design.phases),
-            "Conditions": ", ".join(counts.design.conditions),
+            "Factors": "\n".join(f"{each.name}: {', '.join(each.levels)}" for each in counts.design.factors),
             "Covariates": "" if covariates is None else ", ".join(covariates),
             "Sampling": f"{'converged' if self.converged else 'NOT converged'}; {self.diagnostics}",
         }
         return {name: fact for name, fact in facts.items() if fact}
 
-    def overview(self) -> dict[str, pd.DataFrame]:
-        """The summary as tables to read, by title: one for each group, and for each difference of groups."""
-        summary = without_repeats(self.summary(), self.counts.design).query("quantity != 'odds_ratio'")
-        return {
-            str(group) or "All participants": estimates_table(rows.drop(columns="group"))
-            for group, rows in summary.groupby("group", sort=False)
-        }
+    def overview(self) -> dict[str, Table]:
+        """The main results as tables to read, by title: the estimates of each group, and then the effects."""
+        summary, interval, tables = summarise(self, self.rules), self.rules.interval, {}
+        of_scale = summary["quantity"].str.fullmatch(r".*_\d+_of_\d+")
+        repeated = summary["quantity"].str.startswith("overall_") & (len(self.structure.coding) == 1)
+        # The table of effects has all of them, but for those of condition within each phase.
+        by_phase = (summary["phase"] != "") & (summary["condition"] != "") & (summary["quantity"] != "odds_ratio")
+        kept = ~of_scale & ~repeated & ((summary["decision"] == "") | by_phase | bool(self.verdict))
+        between = [each.name for each in self.counts.design.between]
+        for group, rows in summary[kept].groupby("group", sort=False):
+            rows = rows.drop(columns=list({"group", *between}))
+            tables[str(group) or "All participants"] = estimates_table(rows, self.model, interval)
+        if len(found := self.effects()):
+            tables["Effects"] = effects_table(found, interval)
+        for name in [] if self.task.covariates is None else self.task.covariates:
+            tables[f"Along {name}"] = changes_table(curve_changes(self, name, self.rules))
+        return tables
+
+    def legend(self) -> str:
+        """The units and ROPEs of the effects."""
+        ropes: dict[tuple[str, float], list[str]] = {}
+        for name in self.structure.parts:
+            parameter = self.structure.parameters[name]
+            ropes.setdefault((parameter.link.unit, self.rules.rope_of(parameter)), []).append(name)
+        units = [f"on {', '.join(names)} are in {unit}, with a ROPE of ±{rope:g}" for (unit, rope), names in ropes.items()]
+        slopes = " A slope is per unit, and its ROPE per SD of its predictor." * bool(self.structure.standards)
+        return f"Effects {'; those '.join(units)}.{slopes} BF₀₁ is the evidence for no effect at all."
 
     def __repr__(self) -> str:
-        facts = "\n".join(f"{name}: {fact}" for name, fact in self.facts().items())
+        facts = "\n".join(f"{name}: {fact}".replace("\n", "\n  ") for name, fact in self.facts().items())
         if not self.converged:
             return facts
-        tables = [f"{title}\n{table.to_string(index=False)}" for title, table in self.overview().items()]
-        return "\n\n".join([facts, *tables])
+        tables = [f"{title}\n{table.texts().to_string(index=False)}" for title, table in self.overview().items()]
+        return "\n\n".join([facts, *tables, self.legend()])
 
     def _with_verdict(self, table: pd.DataFrame) -> pd.DataFrame:
         return table if self.verdict is None else table.assign(verdict=self.verdict)

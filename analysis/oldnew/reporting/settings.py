@@ -1,30 +1,42 @@
 """What a user chooses about an analysis, and the fits that follow from it."""
 
 import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
+from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from oldnew.data.count_tables import count_table
 from oldnew.data.counts import Counts
+from oldnew.data.experiment import Experiment
 from oldnew.errors import InputError
 from oldnew.inference.task import Sampling, Task
 from oldnew.models.model import Model
-from oldnew.models.priors import Preset
+from oldnew.models.presets import PresetName
+from oldnew.results.decisions import USUAL, Rules
 
 LARGEST_SEED = 2**32 - 1
+# A fit that is not compared keeps about so many scores of participants a chain, for a look in ArviZ.
+TOKEN_SCORES, MOST_TOKEN_DRAWS = 10_000, 50
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Checked when it is made, so that a mistake shows before any sampling."""
+    """Checked when it is made, so that a mistake shows before any sampling. `model` is a name or an EQN file."""
 
     model: str = "2ht"
-    preset: Preset = "default"
+    preset: PresetName = "default"
     depth: str = "standard"
     seed: int = 1
     priors: Mapping[str, str] = field(default_factory=dict)
+    formulas: Sequence[str] = ()
+    equal: Sequence[str] = ()
+    items: bool | None = None
+    interval: float | None = None
+    rope: float | None = None
 
     def __post_init__(self) -> None:
         Sampling.at(self.depth, seed=self.seed)
@@ -32,24 +44,53 @@ class Settings:
             raise InputError(f"The seed must be a whole number from 0 to {LARGEST_SEED}, not {self.seed!r}.")
         if not isinstance(self.priors, Mapping):
             raise InputError("Give the priors by name, as in {'participant_sd': 'HalfNormal(1)'}.")
-        object.__setattr__(self, "seed", int(self.seed))
-        object.__setattr__(self, "priors", dict(sorted(self.priors.items())))
-        Model.preset(self.preset, likelihood=self.model, priors=dict(self.priors))
+        lists = {name: getattr(self, name) for name in ("formulas", "equal")}
+        vars(self).update({name: (each,) if isinstance(each, str) else tuple(each) for name, each in lists.items()})
+        vars(self).update(model=str(self.model), seed=int(self.seed), priors=dict(sorted(self.priors.items())))
+        _ = self.rules, self.declared()
+
+    @property
+    def rules(self) -> Rules:
+        return USUAL.changed(self.interval, self.rope)
+
+    def declared(self, population: str = "normal") -> Model:
+        chosen: dict[str, Any] = {name: getattr(self, name) for name in ("priors", "formulas", "equal", "items")}
+        return Model.preset(self.preset, likelihood=self.model, population=population, **chosen)
+
+    def answers(self, experiment: Experiment) -> Counts:
+        """Those that the model is about."""
+        model = self.declared()
+        if model.family.kind != "ratings":
+            return experiment.counts
+        if experiment.ratings is None:
+            raise InputError(f"The {model.label} model takes ratings. {experiment.no_ratings}")
+        return experiment.ratings
 
     def task(
-        self, counts: Counts, *, likelihood: str | None = None, covariates: pd.DataFrame | None = None
+        self,
+        experiment: Experiment,
+        *,
+        population: str = "normal",
+        covariates: pd.DataFrame | None = None,
+        compared: bool = False,
     ) -> Task:
-        """The chosen model of one population, or with `covariates` its Gaussian process."""
-        model = Model.preset(
-            self.preset,
-            likelihood=self.model if likelihood is None else likelihood,
-            population="normal" if covariates is None else "gp",
-            priors=dict(self.priors),
-        )
-        return Task(model, counts, Sampling.at(self.depth, seed=self.seed), covariates)
+        """Only a fit that is to be `compared` is scored in full, as that can take longer than the sampling."""
+        task = Task(self.declared(population), self.answers(experiment), Sampling.at(self.depth, seed=self.seed), covariates)
+        if compared:
+            return task
+        quick = task.counts.design.kind == "old/new" and list(task.counts.rows) == ["participant", "cell"]
+        scored = min(MOST_TOKEN_DRAWS, 1 + TOKEN_SCORES // len(task.counts)) if quick else 0
+        return task.sampled(replace(task.sampling, scored_draws=scored))
 
-    def inputs(self, counts: Counts) -> dict[str, str]:
-        """What the results depend on, for telling whether two runs may share a folder."""
-        data = repr((counts.design, counts.groups, counts.table().to_csv()))
-        chosen = {name: str(value) for name, value in vars(self).items()}
-        return {"data": hashlib.sha256(data.encode()).hexdigest(), **chosen, "version": version("oldnew")}
+    def inputs(self, experiment: Experiment) -> dict[str, str]:
+        """What the fits depend on, for telling whether two runs may share a folder."""
+        counts = experiment.counts if experiment.ratings is None else experiment.ratings
+        data = repr((counts.design, count_table(counts).to_csv(), experiment.counts.n.tobytes()))
+        chosen = {name: str(value) for name, value in vars(self).items() if name not in ("interval", "rope")}
+        tree = self.declared().family.tree
+        model = {"model": hashlib.sha256(repr(tree).encode()).hexdigest()} if tree else {}
+        return {"data": hashlib.sha256(data.encode()).hexdigest(), **chosen, **model, "version": version("oldnew")}
+
+
+def is_tree(model: object) -> bool:
+    return Path(str(model)).suffix.lower() == ".eqn"

@@ -1,29 +1,32 @@
 """The analyses that the verbs and the report share, and the files that each of them writes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 from scipy.special import logit
 
-from oldnew.data.counts import Counts
 from oldnew.data.experiment import Experiment
 from oldnew.data.write import write_csv
 from oldnew.errors import InputError
+from oldnew.inference.fit import Fit
 from oldnew.inference.runner import Runner
 from oldnew.inference.task import Task
-from oldnew.models.basis import Basis
 from oldnew.models.learning import Missed
+from oldnew.models.presets import PRESETS
+from oldnew.reporting.outcomes import Comparison, Subgroups
 from oldnew.reporting.result import Result
 from oldnew.reporting.settings import Settings
-from oldnew.results.likelihoods import Ranking
-from oldnew.results.subgroups import Evidence, judge_subgroups
+from oldnew.results.ranking import rank_models
+from oldnew.results.subgroups.evidence import weigh_subgroups
 
 LEARNING_RATE = "learning_rate"
-FIT_FILES = ("fit.nc", "summary.csv", "participants.csv", "curves.csv")
+FIT_FILES = ("fit.nc", "summary.csv", "effects.csv", "participants.csv", "curves.csv", "roc.csv")
 COMPARISON_FILES = ("comparison.csv",)
 SUBGROUP_FILES = ("verdict.json", "mixture.nc", "mixture.csv", "membership.csv")
+# Where the test finds no groups, a mixture's chains may wander for hours. It then gets so many draws for each of its ESS.
+DOUBTFUL_DRAWS = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +43,7 @@ def learn(experiment: Experiment, settings: Settings) -> Learning:
     # Reading a saved analysis should not have to wait for PyMC to load.
     from oldnew.inference.learning import fit_learning
 
-    found = fit_learning(experiment.expectancy, missed="wrong" if settings.preset == "paper" else "omit")
+    found = fit_learning(experiment.expectancy, missed=PRESETS[settings.preset].missed_expectancy)
     return Learning(experiment.expectancy, found.rates, found.missed, found.mode)
 
 
@@ -65,40 +68,73 @@ def curve_task(
     """The Gaussian process on these covariates together. A fitted learning rate enters as its logit."""
     columns = {} if experiment.covariates is None else dict(experiment.covariates.items())
     columns |= {} if learning is None else {LEARNING_RATE: logit(learning.rates)}
-    task = settings.task(experiment.counts, covariates=pd.DataFrame({name: columns[name] for name in names}))
-    Basis.of(task.covariates)  # It refuses unusable covariates, which is better done before any sampling.
-    return task
+    return settings.task(experiment, population="gp", covariates=pd.DataFrame({name: columns[name] for name in names}))
 
 
-def find_subgroups(counts: Counts, settings: Settings, runner: Runner) -> Evidence:
-    """The evidence, with a mixture that carries the verdict."""
-    chosen = vars(settings).copy()
-    evidence = judge_subgroups(counts, likelihood=chosen.pop("model"), runner=runner, **chosen)
-    if evidence.mixture is None:
-        return evidence
-    return replace(evidence, refit=Result.of(evidence.mixture, verdict=evidence.verdict))
+def comparison_tasks(models: Mapping[str, Experiment], settings: Settings, priors: Mapping[str, str]) -> list[Task]:
+    """For each model and its reading of the data. Each takes those of the `priors` that it has.
+
+    With item effects, nearly everyone would have to be scored by a refit, so they are left out unless asked for.
+    """
+    asked = settings.items or any(formula.items for formula in settings.declared().formulas)
+    each = [replace(settings, model=name, priors={}, items=settings.items if asked else False) for name in models]
+    declared = [rival.declared() for rival in each]
+    if len({model.label for model in declared}) < max(2, len(declared)):
+        raise InputError("A comparison needs at least two models, with different names.")
+    if len({model.family.kind for model in declared}) > 1:
+        kinds = "; ".join(f"{model.label} takes {model.family.kind}" for model in declared)
+        raise InputError(f"Models of different answers cannot be ranked against each other: {kinds}.")
+    if unknown := {name: priors[name] for name in priors if not any(name in set(model.priors) for model in declared)}:
+        declared[0].with_priors(**unknown)
+    tasks = [
+        replace(rival, priors={name: priors[name] for name in model.priors if name in priors}).task(read, compared=True)
+        for rival, model, read in zip(each, declared, models.values(), strict=True)
+    ]
+    if len({frozenset(frozenset(tree.answers) for tree in task.counts.design.trees) for task in tasks}) > 1:
+        raise InputError("These trees have different categories, so they cannot be ranked against each other.")
+    return tasks
+
+
+def compare_models(fits: Sequence[Fit], runner: Runner) -> Comparison:
+    """It is an error only if none of them converged."""
+    if not any(fit.converged for fit in fits):
+        fits[0].checked()
+    return Comparison(**vars(rank_models(fits, runner)))
+
+
+def find_subgroups(experiment: Experiment, settings: Settings, runner: Runner) -> Subgroups:
+    """The test, and then the mixture, which carries the verdict."""
+    mixture = settings.task(experiment, population="mixture")
+    evidence = weigh_subgroups(settings.task(experiment), runner)
+    if evidence.verdict != "two groups":
+        most = max(1000, int(DOUBTFUL_DRAWS * mixture.sampling.ess))
+        mixture = mixture.sampled(replace(mixture.sampling, max_draws=most))
+    [fit] = runner.run([mixture], label="Fitting the mixture")
+    return Subgroups(evidence, Result.of(fit, settings.rules, verdict=evidence.verdict) if fit.converged else None)
 
 
 def write_fit(fit: Result, folder: Path) -> None:
     write_csv(fit.summary(), folder / "summary.csv")
+    write_csv(fit.effects(), folder / "effects.csv")
     write_csv(fit.by_participant(), folder / "participants.csv")
     if fit.task.covariates is not None:
         write_csv(fit.curves(), folder / "curves.csv")
+    if fit.counts.design.scales:
+        write_csv(fit.roc(), folder / "roc.csv")
     fit.save(folder / "fit.nc")
 
 
-def write_comparison(ranking: Ranking, folder: Path) -> None:
-    write_csv(ranking.table, folder / "comparison.csv")
+def write_comparison(comparison: Comparison, folder: Path) -> None:
+    write_csv(comparison.table, folder / "comparison.csv")
 
 
-def write_subgroups(evidence: Evidence, folder: Path) -> None:
+def write_subgroups(subgroups: Subgroups, folder: Path) -> None:
     """Participants are assigned to subgroups only if there are any."""
-    (folder / "verdict.json").write_text(evidence.to_json() + "\n", "utf-8")
-    if evidence.mixture is None:
+    (folder / "verdict.json").write_text(subgroups.to_json() + "\n", "utf-8")
+    if (mixture := subgroups.mixture) is None:
         return
-    mixture = Result.of(evidence.mixture)
     mixture.save(folder / "mixture.nc")
     write_csv(mixture.summary(), folder / "mixture.csv")
-    if evidence.verdict == "two groups":
+    if subgroups.verdict == "two groups":
         membership = mixture.participants["membership"].mean(["chain", "draw"]).to_dataframe("probability")
-        write_csv(membership.assign(verdict=evidence.verdict), folder / "membership.csv", index=True)
+        write_csv(membership.assign(verdict=subgroups.verdict), folder / "membership.csv", index=True)

@@ -8,35 +8,16 @@ from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
 from oldnew.inference.labelling import DRAW
 from oldnew.models.basis import Basis
-from oldnew.models.coding import differences
 from oldnew.results.decisions import USUAL, Rules
 from oldnew.results.estimates import estimate, mean_and_hdi
-from oldnew.results.rows import over_cells, simple_effects
+from oldnew.results.rows import memory_rows
 
 PLACES = {"low": 0.05, "middle": 0.5, "high": 0.95}
 
 
-def curve_rows(fit: Fit) -> pd.DataFrame:
-    """What has a curve, by its label `weight`: its `parameter`, whether it `is_effect`, and its `row` over weights."""
-    structure, found = fit.structure, {}
-    effects = sorted(simple_effects(structure), key=lambda effect: effect.factor != "phase")
-    factors = {factor.name: factor for factor in structure.design.within}
-    for name, parameter in structure.parameters.items():
-        if parameter.profile:
-            found[name] = (name, False, over_cells(structure.design, {})[1][0] @ structure.to_cells(name))
-        for effect in (each for each in effects if parameter.profile and each.parameter is parameter):
-            factor = factors[effect.factor]
-            against = dict(zip(factor.levels[1:], differences(factor)[0], strict=True))
-            for labels, row in zip(effect.labels.to_dict("records"), effect.matrix, strict=True):
-                label = ", ".join(filter(None, [against[labels.pop(factor.name)], *labels.values()]))
-                label = label if name == "memory" else f"{name}: {label}"
-                found[f"{factor.name}: {label}" if label in found else label] = (name, True, row @ structure.to_cells(name))
-    return pd.DataFrame.from_dict(found, "index", columns=["parameter", "is_effect", "row"]).rename_axis("weight")
-
-
 def curve_draws(fit: Fit, points: pd.DataFrame) -> xr.DataArray:
-    """Each of `curve_rows` at some values of the covariates, as (chain, draw, weight, point)."""
-    shape, rows, posterior = _basis(fit).shape_at(points), curve_rows(fit), fit.parameters()
+    """Each of `memory_rows` at some values of the covariates, as (chain, draw, weight, point)."""
+    shape, rows, posterior = _basis(fit).shape_at(points), memory_rows(fit.structure), fit.parameters()
     weights = np.array(rows["row"].tolist())
     values = weights @ posterior["mean"].mT + weights @ posterior["curve"].mT @ shape
     return xr.DataArray(values, {"weight": list(rows.index), "point": points.index.to_numpy()}, (*DRAW, "weight", "point"))
@@ -50,15 +31,15 @@ def points_along(fit: Fit, along: str | None, values: pd.Series) -> pd.DataFrame
 
 
 def curves(fit: Fit, along: str | None = None, rules: Rules = USUAL, *, points: int = 80) -> pd.DataFrame:
-    """Each `weight` of `curve_rows` at even steps `x` over the range of a covariate, by default the first.
+    """Each `weight` of `memory_rows` at even steps `x` over the range of a covariate, by default the first.
 
     It has the `mean`, the interval (`lower`, `upper`) and, for an effect, `pr_rope`.
     """
-    chosen, rows = _covariate(fit, along), curve_rows(fit)
+    chosen, rows = _covariate(fit, along), memory_rows(fit.structure)
     grid = np.linspace(chosen.min(), chosen.max(), points)
     draws = curve_draws(fit, points_along(fit, along, pd.Series(grid, grid))).to_numpy()
     ropes = np.array([rules.rope_of(fit.structure.parameters[name]) for name in rows["parameter"]])
-    in_rope = np.where(rows[["is_effect"]], (np.abs(draws) <= ropes[:, None]).mean(axis=(0, 1)), np.nan)
+    in_rope = np.where(rows[["factor"]] != "", (np.abs(draws) <= ropes[:, None]).mean(axis=(0, 1)), np.nan)
     labels = pd.MultiIndex.from_product([rows.index, grid], names=["weight", "x"])
     return pd.DataFrame(mean_and_hdi(draws, rules.interval) | {"pr_rope": in_rope.ravel()}, labels).reset_index()
 
@@ -69,7 +50,7 @@ def curve_changes(fit: Fit, along: str | None = None, rules: Rules = USUAL) -> p
     `place` is ``low``, ``middle``, ``high``, or ``change`` for high less low. `pr_positive` is the posterior
     probability of a value above zero.
     """
-    values, rows = _covariate(fit, along).quantile(list(PLACES.values())).set_axis(list(PLACES)), curve_rows(fit)
+    values, rows = _covariate(fit, along).quantile(list(PLACES.values())).set_axis(list(PLACES)), memory_rows(fit.structure)
     draws = curve_draws(fit, points_along(fit, along, values)).rename(point="place")
     change = draws.sel(place="high", drop=True) - draws.sel(place="low", drop=True)
     draws = xr.concat([draws, change.expand_dims(place=["change"])], "place").transpose(..., "weight", "place")
@@ -79,7 +60,7 @@ def curve_changes(fit: Fit, along: str | None = None, rules: Rules = USUAL) -> p
         ignore_index=True,
     )
     table.insert(2, "x", table["place"].map(values))
-    table.loc[~table["weight"].map(rows["is_effect"]) & (table["place"] != "change"), "pr_rope"] = np.nan
+    table.loc[(table["weight"].map(rows["factor"]) == "") & (table["place"] != "change"), "pr_rope"] = np.nan
     return table
 
 

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from oldnew.inference.fit import Fit
-from oldnew.models.coding import average, differences, of_term
 from oldnew.models.family import Parameter
 from oldnew.models.parameters import Parameters, between_effects
 from oldnew.results.bayes_factors import FACTORS, bayes_factors
 from oldnew.results.decisions import USUAL, Rules, decide
 from oldnew.results.estimates import estimate
-from oldnew.results.judging import Judge
+from oldnew.results.judging import Judge, compared
+from oldnew.results.rows import term_rows
 
 EFFECT_COLUMNS = [
     *("parameter", "term", "contrast", "mean", "lower", "upper", "pr_rope", "bf01", "decision"),
@@ -26,23 +26,17 @@ def effects(fit: Fit, rules: Rules = USUAL) -> pd.DataFrame:
     A main effect is a difference averaged over the other factors, and an interaction a difference of differences.
     A slope is per unit, but its ROPE is per SD of its predictor.
     """
-    structure, design, judge, tables = fit.structure, fit.counts.design, Judge(fit, rules), []
-    prior, categories = _prior(fit), {each.name: table for each, table in category_effects(fit, rules)}
-    factors = design.within + (design.between if "group_effect" in fit.posterior else ())
-    for name, parameter in structure.parameters.items():
-        for term in structure.formulas[name].terms[1:]:
-            taken, rows = of_term(term, factors, differences, average)
-            slopes = tuple(slope for slope in term if slope in structure.standards)
-            contrasts = [" × ".join(row.get(each, f"per unit of {each}") for each in term) for row in taken]
-            table = judge.estimates(parameter, rows, slopes).assign(parameter=name, term=":".join(term), contrast=contrasts)
-            if prior is not None:
-                centre, *steps = judge.values(name, rows, slopes, prior)
-                spread = np.linalg.norm(steps, axis=0)
-                table = table.join(bayes_factors(judge.values(name, rows, slopes), centre, spread))
-            tables.append(table)
-        if name in categories:
-            contrast = " vs ".join(reversed(fit.counts.categories))
-            tables.append(categories[name].assign(parameter=name, term="category", contrast=contrast))
+    judge, prior, tables = Judge(fit, rules), _prior(fit), []
+    for parameter, term, contrasts, rows, slopes in term_rows(fit.structure):
+        table = judge.estimates(parameter, rows, slopes)
+        if prior is not None:
+            centre, *steps = compared(fit.structure, prior, parameter.name, rows, slopes)
+            draws = judge.values(parameter.name, rows, slopes)
+            table = table.join(bayes_factors(draws, centre, np.linalg.norm(steps, axis=0)))
+        tables.append(table.assign(parameter=parameter.name, term=":".join(term), contrast=contrasts))
+    for parameter, table in category_effects(fit, rules):
+        contrast = " vs ".join(reversed(fit.counts.categories))
+        tables.append(table.assign(parameter=parameter.name, term="category", contrast=contrast))
     if not tables:
         return pd.DataFrame(columns=EFFECT_COLUMNS)
     table = pd.concat(tables, ignore_index=True)
@@ -69,5 +63,5 @@ def _prior(fit: Fit) -> Parameters | None:
         return None
     (centre, spread), size = fit.structure.normal_priors(), len(fit.structure.weights)
     points = np.vstack([centre, np.diag(spread)])
-    between = between_effects(fit.layout, points[:, size:]) if fit.structure.shifts else {}
+    between = between_effects(fit.structure, points[:, size:]) if fit.structure.shifts else {}
     return {"mean": points[:, None, :size], "share": np.ones((len(points), 1))} | between

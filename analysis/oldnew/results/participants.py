@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from oldnew.data.design import Design
 from oldnew.inference.fit import Fit
 from oldnew.results.decisions import USUAL, Rules
 from oldnew.results.estimates import mean_and_hdi
@@ -69,10 +70,9 @@ def participant_estimates(fit: Fit, rules: Rules = USUAL) -> pd.DataFrame:
     return table[["participant", "study", group, "quantity", *others, *PARTICIPANT_COLUMNS]]
 
 
-def mean_reliability(estimates: pd.DataFrame) -> pd.DataFrame:
+def mean_reliability(estimates: pd.DataFrame, design: Design) -> pd.DataFrame:
     """For each quantity of `participant_estimates`: its `reliability`, and the `lowest` and `highest` estimate."""
-    labels = estimates.loc[:, "quantity":"mean"].columns[:-1]
-    between = (estimates.groupby("participant")[list(labels)].nunique().max() == 1) & (estimates[labels].nunique() > 1)
-    quantities = estimates.groupby(list(labels[~between.to_numpy()]), sort=False)
+    between = {"group", *(factor.name for factor in design.between)} - {factor.name for factor in design.within}
+    quantities = estimates.groupby(["quantity", *(name for name in label_columns(design) if name not in between)], sort=False)
     columns = {"reliability": ("reliability", "mean"), "lowest": ("mean", "min"), "highest": ("mean", "max")}
     return quantities.agg(**columns).reset_index()

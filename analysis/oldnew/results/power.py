@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
-import arviz as az
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.stats import norm
+from scipy.special import ndtri
 
 from oldnew.data.counts import Counts
 from oldnew.errors import InputError
@@ -17,17 +16,38 @@ from oldnew.inference.fit import Fit
 from oldnew.inference.runner import Runner
 from oldnew.inference.task import Sampling, Task
 from oldnew.models.model import Model
-from oldnew.results.decisions import decide
-from oldnew.results.estimates import DRAW, INTERVAL
-from oldnew.results.populations import compare_populations
+from oldnew.models.parameters import Parameters
+from oldnew.models.structure import Structure
+from oldnew.results.decisions import CLEAR, USUAL, Rules, decide
+from oldnew.results.estimates import INTERVAL, hdi
+from oldnew.results.judging import compared
+from oldnew.results.rows import memory_rows, term_rows
 from oldnew.results.scenario import Scenario
-from oldnew.results.subgroups import judge_each
+from oldnew.results.subgroups.evidence import weigh_subgroups
 
 MAX_STUDIES = 20_000
 GRID = ["participants", "trials"]
 FOUND, SETTLED, CONVERGED, RIGHT = "effect found", "size settled", "converged", "subgroup test right"
 COVERAGE, ERROR, INDIVIDUALS = "interval covers truth", "absolute error", "individuals recovered"
 RATES = (CONVERGED, FOUND, SETTLED, COVERAGE, RIGHT)
+
+
+class Study(NamedTuple):
+    """`weights` are each participant's true ones, and `seed` is for the analysis."""
+
+    participants: int
+    trials: int
+    counts: Counts
+    weights: NDArray[np.float64]
+    seed: int
+
+
+class Quantity(NamedTuple):
+    """Its `values` in the population, its ROPE if it is an effect, and its `row` over a person's weights if any."""
+
+    values: np.ndarray
+    rope: float | None
+    row: np.ndarray | None
 
 
 def simulate_grid(
@@ -37,8 +57,8 @@ def simulate_grid(
     replicates: int,
     seed: int,
     new_trials: int | None = None,
-) -> Iterator[tuple[int, int, Counts, NDArray[np.float64], int]]:
-    """Each study's size, counts, true weights and seed. These do not depend on the rest of the grid."""
+) -> Iterator[Study]:
+    """A study does not depend on the rest of the grid."""
     if not 2 <= replicates <= MAX_STUDIES / max(len(participants) * len(trials), 1) or not (
         participants and trials
     ):
@@ -47,7 +67,7 @@ def simulate_grid(
         )
     for size, length, number in product(sorted(set(participants)), sorted(set(trials)), range(replicates)):
         rng = np.random.default_rng([seed, abs(size), abs(length), number])
-        yield (
+        yield Study(
             size,
             length,
             *scenario.simulate(size, length, rng, new_trials=new_trials),
@@ -56,64 +76,69 @@ def simulate_grid(
 
 
 def effect_power(
-    scenario: Scenario, model: Model, studies: Sequence[tuple[Any, ...]], runner: Runner
+    scenario: Scenario, model: Model, studies: Sequence[Study], runner: Runner, rules: Rules = USUAL
 ) -> pd.DataFrame:
-    """For the studies of `simulate_grid`: how the grand mean of memory and each condition effect fare.
+    """How the grand mean of memory and each effect on it fare, but for those of phase.
 
     A fit that does not converge finds and settles nothing, and is left out of the measures of recovery.
     """
-    tasks = [
-        Task(model, counts, replace(Sampling.replicate(seed=seed), scored_draws=0))
-        for _, _, counts, _, seed in studies
-    ]
+    tasks = [Task(model, each.counts, replace(Sampling.replicate(seed=each.seed), scored_draws=0)) for each in studies]
+    truths = _quantities(scenario.structure, scenario.parameters, rules)
     outcomes = {
-        index: list(_outcomes(scenario, fit, studies[index][3]))
+        index: list(_outcomes(truths, fit, studies[index].weights, rules))
         for index, fit in runner.stream(tasks, label="Simulated studies")
     }
     return _average([(*studies[index][:2], *row) for index in sorted(outcomes) for row in outcomes[index]])
 
 
-def subgroup_power(
-    scenario: Scenario, models: dict[str, Model], studies: Sequence[tuple[Any, ...]], runner: Runner
-) -> pd.DataFrame:
+def subgroup_power(scenario: Scenario, model: Model, studies: Sequence[Study], runner: Runner) -> pd.DataFrame:
     """How often the subgroup test gives the true verdict; `undecided` is not one."""
-    datasets = [(counts, seed) for _, _, counts, _, seed in studies]
-    if scenario.has_subgroups:
-        right = [comparison.two_groups for comparison in compare_populations(datasets, models, runner)]
-    else:
-        right = [evidence.verdict == "one population" for evidence in judge_each(datasets, models, runner)]
-    return _average(
-        [(*study[:2], RIGHT, "", float(outcome)) for study, outcome in zip(studies, right, strict=True)]
-    )
+    tasks = [(Task(model, each.counts, Sampling.replicate(seed=each.seed)),) for each in studies]
+    verdicts = runner.map(_verdict, tasks, label="Testing for subgroups")
+    truth = "two groups" if scenario.has_subgroups else "one population"
+    return _average([(*each[:2], RIGHT, "", float(said == truth)) for each, said in zip(studies, verdicts, strict=True)])
 
 
-def _outcomes(scenario: Scenario, fit: Fit, own: NDArray[np.float64]) -> Iterator[tuple[str, str, float]]:
+def _verdict(task: Task) -> str:
+    return weigh_subgroups(task, Runner(workers=1, progress=False), precise=False).verdict
+
+
+def _quantities(structure: Structure, given: Parameters, rules: Rules) -> dict[str, Quantity]:
+    mean, found = (given["share"][..., None] * given["mean"]).sum(axis=-2), {}
+    for label, (name, factor, row) in memory_rows(structure).query("factor != 'phase'").iterrows():
+        found[str(label)] = Quantity(mean @ row, rules.rope_of(structure.parameters[name]) if factor else None, row)
+    listed = {"phase", "condition"}, *({factor.name} for factor in structure.design.within)
+    for parameter, term, contrasts, rows, slopes in term_rows(structure):
+        if parameter.profile and not any(set(term) <= names & {f.name for f in structure.design.within} for names in listed):
+            values, rope = compared(structure, given, parameter.name, rows, slopes), rules.rope_of(parameter)
+            prefix = "" if parameter.name == "memory" else f"{parameter.name}: "
+            for place, contrast in enumerate(contrasts):
+                label = f"{prefix}{':'.join(term)}, {contrast}"
+                found[label] = Quantity(values[..., place], rope / structure.sd_of(slopes), None)
+    return found
+
+
+def _outcomes(
+    truths: dict[str, Quantity], fit: Fit, own: NDArray[np.float64], rules: Rules
+) -> Iterator[tuple[str, str, float]]:
     yield CONVERGED, "", float(fit.converged)
-    for position, weight in enumerate(scenario.design.weights.itertuples()):
-        if weight.part != "memory" or weight.kind == "phase":
-            continue
-        name, truth, rope = weight.Index, scenario.mean[position], fit.model.scale.rope
-        if not fit.converged:
-            yield from ((measure, name, 0.0) for measure in (FOUND, SETTLED) if weight.kind == "condition")
-            continue
-        draws = fit.posterior["mean"].to_numpy()[..., position].ravel()
-        lower, upper = az.hdi(draws, INTERVAL)
-        if weight.kind == "condition":
+    if not fit.converged:
+        yield from ((measure, name, 0.0) for name, true in truths.items() if true.rope for measure in (FOUND, SETTLED))
+        return
+    people = fit.participants["weights"].to_numpy().mean(axis=(0, 1))
+    for name, (values, rope, row) in _quantities(fit.structure, fit.parameters(), rules).items():
+        draws, truth, true_row = values.ravel(), float(truths[name].values), truths[name].row
+        lower, upper = hdi(draws, rules.interval)
+        if rope:
             decision = decide({"lower": lower, "upper": upper, "pr_rope": np.mean(abs(draws) < rope)}, rope)
             # Where there is no effect, either direction is a false alarm.
             found = decision.sign != 0 and decision.sign * truth > -1e-9
-            inside = -rope < lower and upper < rope
             yield FOUND, name, float(found)
-            yield (
-                SETTLED,
-                name,
-                float(found and decision.strength == "clear" if abs(truth) > rope else inside),
-            )
+            yield SETTLED, name, float(found and decision.strength == CLEAR if abs(truth) > rope else -rope < lower and upper < rope)
         yield COVERAGE, name, float(lower <= truth <= upper)
         yield ERROR, name, abs(draws.mean() - truth)
-        if np.ptp(own[:, position]) > 1e-6:
-            estimates = fit.participants["weights"].isel(weight=position).mean(DRAW)
-            yield INDIVIDUALS, name, np.corrcoef(estimates, own[:, position])[0, 1]
+        if true_row is not None and np.ptp(own @ true_row) > 1e-6:
+            yield INDIVIDUALS, name, np.corrcoef(people @ row, own @ true_row)[0, 1]
 
 
 def _average(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
@@ -144,5 +169,5 @@ def participants_needed(errors: pd.Series, distance: float, *, chance: float = 0
     100
     """
     variance_of_one = (errors**2 * errors.index * np.pi / 2).mean()
-    needed = variance_of_one * (norm.ppf([(1 + INTERVAL) / 2, chance]).sum() / distance) ** 2
+    needed = variance_of_one * (ndtri([(1 + INTERVAL) / 2, chance]).sum() / distance) ** 2
     return int(float(f"{needed:.2g}"))

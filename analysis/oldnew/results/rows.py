@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from oldnew.data.design import Design, Factor
-from oldnew.models.coding import Matrix, Rows, average, crossed, differences, each_level
+from oldnew.models.coding import Matrix, Rows, average, crossed, differences, each_level, of_term
 from oldnew.models.family import Parameter
+from oldnew.models.formula import Term
 from oldnew.models.structure import Structure
 
 
@@ -95,3 +96,44 @@ def simple_effects(structure: Structure) -> Iterator[Comparisons]:
                 by_phase = {"phase": each_level} if factor.name == "condition" and parameter.by_kind else {}
                 rows = over_cells(design, {**by_phase, factor.name: level_less_reference})
                 yield Comparisons(effect_name(factor.name, parameter), parameter, factor.name, *rows)
+
+
+def memory_rows(structure: Structure) -> pd.DataFrame:
+    """Overall memory and its `simple_effects`, by a label `weight`.
+
+    Each has its `parameter`, its `factor`, which is empty for a level, and its `row` over the weights.
+    """
+    found = {}
+    effects = sorted(simple_effects(structure), key=lambda effect: effect.factor != "phase")
+    factors = {factor.name: factor for factor in structure.design.within}
+    for name, parameter in structure.parameters.items():
+        if parameter.profile:
+            found[name] = (name, "", over_cells(structure.design, {})[1][0] @ structure.to_cells(name))
+        for effect in (each for each in effects if parameter.profile and each.parameter is parameter):
+            factor = factors[effect.factor]
+            against = dict(zip(factor.levels[1:], differences(factor)[0], strict=True))
+            for labels, row in zip(effect.labels.to_dict("records"), effect.matrix, strict=True):
+                label = ", ".join(filter(None, [against[labels.pop(factor.name)], *labels.values()]))
+                label = label if name == "memory" else f"{name}: {label}"
+                found[f"{factor.name}: {label}" if label in found else label] = (name, factor.name, row @ structure.to_cells(name))
+    return pd.DataFrame.from_dict(found, "index", columns=["parameter", "factor", "row"]).rename_axis("weight")
+
+
+class TermRows(NamedTuple):
+    """A main effect, an interaction or a slope. `matrix` is (contrast, group and cell), the cells changing fastest."""
+
+    parameter: Parameter
+    term: Term
+    contrasts: list[str]
+    matrix: Matrix
+    slopes: tuple[str, ...]
+
+
+def term_rows(structure: Structure) -> Iterator[TermRows]:
+    """Every term of every formula, but the intercepts."""
+    factors = structure.design.within + (structure.design.between if structure.shifts else ())
+    for name, parameter in structure.parameters.items():
+        for term in structure.formulas[name].terms[1:]:
+            taken, matrix = of_term(term, factors, differences, average)
+            contrasts = [" × ".join(row.get(each, f"per unit of {each}") for each in term) for row in taken]
+            yield TermRows(parameter, term, contrasts, matrix, tuple(each for each in term if each in structure.standards))

@@ -1,153 +1,110 @@
-"""What is assumed to be true in a study that has not been run: from the paper, from a fit, or as stated."""
+"""What is assumed to be true in a study that has not been run: from the paper, from a fit, or from a design."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import logit
 
 from oldnew.data.counts import Counts
 from oldnew.data.design import Design
-from oldnew.data.plan import plan_counts
+from oldnew.data.plan import plan_counts, trial_by_trial, with_numbers
 from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
 from oldnew.inference.prediction import posterior_means
-from oldnew.models.estimates import PAPER_CATEGORIES, PAPER_DESIGN, paper_parameters
-from oldnew.models.layout import lay_out, nuisance_shift
+from oldnew.models.estimates import PAPER_CATEGORIES, PAPER_DESIGN, PAPER_SCALE, paper_parameters
+from oldnew.models.layout import Layout
 from oldnew.models.model import Model
-from oldnew.models.parameters import Parameters, overall_moments
-from oldnew.models.simulation import draw_answers, draw_weights
+from oldnew.models.multinomial import draw_answers
+from oldnew.models.parameters import Parameters, between_effects, nuisance_shift
+from oldnew.models.simulation import draw_weights, with_items
+from oldnew.models.structure import Structure, Weight
+from oldnew.models.terms import row_predictors
+
+# Where the paper has no estimate, a weight varies over participants, and a parameter over items, by this many units.
+USUAL_SD = 0.5
 
 
 @dataclass(frozen=True, eq=False)
 class Scenario:
-    """A design and its population. A planned study is a single one, so it has no study effect."""
+    """A model, a design and their population. A planned study is a single one, so it has no study effect."""
 
-    likelihood: str
-    design: Design
+    structure: Structure
     parameters: Parameters
     categories: tuple[str, str] | None = None
-    groups: tuple[str, ...] = ()
 
     @classmethod
-    def of_paper(cls, likelihood: str = "2ht", *, subgroups: bool = False) -> "Scenario":
-        if subgroups and likelihood != "2ht":
-            raise InputError("The paper's subgroups were estimated with the 2HT model only.")
-        parameters = paper_parameters("mixture" if subgroups else likelihood)
-        return cls(likelihood, PAPER_DESIGN, parameters, PAPER_CATEGORIES)
+    def of_paper(cls, model: Model) -> Self:
+        if (parameters := paper_parameters(model)) is None:
+            raise InputError(f"The paper's data have no estimates for this model ({model.title}). State a design.")
+        design = PAPER_DESIGN.rated(PAPER_SCALE) if model.family.kind == "ratings" else PAPER_DESIGN
+        structure = _structure(replace(model, formulas=(), items=False), design, PAPER_CATEGORIES)
+        return cls(structure, parameters, PAPER_CATEGORIES)
 
     @classmethod
-    def of_fit(cls, fit: Fit) -> "Scenario":
-        if fit.model.population == "gp":
-            raise InputError(
-                "Simulating from a Gaussian process would need covariates. Use a fit without them."
-            )
-        counts = fit.counts
-        categories = None if counts.category_code is None else (counts.categories[0], counts.categories[1])
-        return cls(fit.model.likelihood, counts.design, posterior_means(fit), categories, counts.groups)
+    def of_fit(cls, fit: Fit) -> Self:
+        if fit.model.population.has_curves:
+            raise InputError("Simulating from a Gaussian process would need covariates. Use a fit without them.")
+        if len(fit.counts.design.scales) > 1:
+            raise InputError("A planned study has one rating scale. Use a fit to the studies that had it.")
+        categories = fit.counts.categories[:2] if "category_effect" in fit.posterior else None
+        return cls(fit.structure, posterior_means(fit), categories)  # type: ignore[arg-type]
 
     @classmethod
-    def of_design(cls, design: Design, likelihood: str = "2ht") -> "Scenario":
+    def of_design(cls, design: Design, model: Model) -> Self:
         """No effects at all. The grand means are the paper's, and each weight varies as its kind does there."""
-        paper, kind = paper_parameters(likelihood), ["part", "kind"]
-        typical = (
-            PAPER_DESIGN.weights.assign(mean=paper["mean"][0], sd=paper["sd"])
-            .groupby(kind)[["mean", "sd"]]
-            .mean()
-        )
-        weights = design.weights.join(typical, on=kind)
-        # A phase's weight is summed over the conditions.
-        summed = np.where(
-            weights["kind"] == "phase", len(design.conditions) / len(PAPER_DESIGN.conditions), 1
-        )
-        parameters = {
-            "mean": np.where(weights["kind"] == "mean", weights["mean"], 0)[None],
-            "share": np.ones(1),
-            "sd": weights["sd"].to_numpy() * summed,
-            "correlation": np.eye(len(weights)),
-        }
-        return cls(likelihood, design, parameters)
-
-    @property
-    def mean(self) -> NDArray[np.float64]:
-        return overall_moments(self.parameters)[0]
+        structure = _structure(model, design)
+        mean, sd = structure.typical_weights, np.full(len(structure.weights), USUAL_SD * model.family.unit)
+        if paper_parameters(model) is not None:
+            paper = cls.of_paper(model)
+            for place, weight in enumerate(structure.weights):
+                like = [_kind(each) == _kind(weight) for each in paper.structure.weights]
+                if any(like) and not weight.slope:
+                    mean[place] = 0 if weight.term else paper.parameters["mean"][0, like].mean()
+                    # In the paper's coding, a phase's weight is summed over the conditions.
+                    summed = _reach(paper.structure, like) / _reach(structure, [place]) if weight.term == ("phase",) else 1
+                    sd[place] = paper.parameters["sd"][like].mean() * summed
+        parameters = {"mean": mean[None], "share": np.ones(1), "sd": sd * structure.varies, "correlation": np.eye(len(sd))}
+        if structure.shifts:
+            parameters |= between_effects(structure, np.zeros(len(structure.shifts)))
+        if size := len(structure.item_parts):
+            parameters |= {"item_sd": np.full(size, USUAL_SD * model.family.unit), "item_correlation": np.eye(size)}
+        return cls(structure, parameters)
 
     @property
     def has_subgroups(self) -> bool:
-        return len(self.parameters["share"]) > 1
-
-    def stating(
-        self,
-        *,
-        memory: float | None = None,
-        bias: float | None = None,
-        effects: Mapping[str, float] | None = None,
-        effect_sd: float | None = None,
-    ) -> "Scenario":
-        """The same, with other grand means, condition effects, or SD of those effects over participants.
-
-        An effect is named by its phase, by its condition, or as ``phase:condition``; "" names them all. The more
-        specific name wins.
-        """
-        weights, wanted = self.design.weights, self.mean.copy()
-        for position, name, value in ((0, "memory", memory), (self.design.n_old_cells, "bias", bias)):
-            if value is not None:
-                wanted[position] = self._weight(name, value)
-        is_effect = ((weights["part"] == "memory") & (weights["kind"] == "condition")).to_numpy()
-        names = np.array(
-            [("", row.phase, row.condition, f"{row.phase}:{row.condition}") for row in weights.itertuples()]
-        )
-        for name, value in sorted(
-            (effects or {}).items(), key=lambda effect: (bool(effect[0]), ":" in effect[0])
-        ):
-            named = is_effect & (names == name).any(axis=1)
-            if not named.any():
-                valid = (
-                    ", ".join(dict.fromkeys(filter(None, names[is_effect, 1:3].ravel())))
-                    or "none (one condition)"
-                )
-                raise InputError(
-                    f"There is no condition effect for {name!r}. There are effects for: {valid}."
-                )
-            wanted[named] = value
-        sd = (
-            self.parameters["sd"]
-            if effect_sd is None
-            else np.where(is_effect, effect_sd, self.parameters["sd"])
-        )
-        if not (np.isfinite([wanted, sd]).all() and (sd >= 0).all()):
-            raise InputError("Effects must be finite numbers, and their SD cannot be negative.")
-        return replace(
-            self,
-            parameters={**self.parameters, "mean": self.parameters["mean"] + wanted - self.mean, "sd": sd},
-        )
+        return self.structure.model.population.has_subgroups
 
     def simulate(
         self, participants: int, trials: int, rng: np.random.Generator, *, new_trials: int | None = None
     ) -> tuple[Counts, NDArray[np.float64]]:
         """The counts, and each participant's true weights as (participant, weight), category effects apart."""
-        plan = plan_counts(
-            self.design, participants, trials=trials, new_trials=new_trials, categories=self.categories
-        )
-        if self.groups:
-            # In pairs, so that each group has both assignments of the categories.
-            members = np.array(self.groups)[np.arange(participants) // 2 % len(self.groups)]
-            plan = replace(plan, participants=plan.participants.assign(group=members), groups=self.groups)
-        data = lay_out(plan)
-        weights = draw_weights(self.parameters, data, self.design, rng)
-        own = weights - nuisance_shift(self.parameters, data, self.design)
-        return draw_answers(self._model.definition, plan, weights, rng), own.T
+        structure = self.structure
+        plan = plan_counts(structure.design, participants, trials=trials, new_trials=new_trials, categories=self.categories)
+        if row_predictors(structure.model.formulas, structure.design):
+            plan = trial_by_trial(plan)
+        plan = with_numbers(plan, structure.standards, rng)
+        layout = Layout.of(structure, plan)
+        weights = draw_weights(self.parameters, layout, rng)
+        counts = draw_answers(layout, plan, weights, with_items(self.parameters, layout, rng), rng)
+        own = weights - nuisance_shift(self.parameters, layout)
+        return counts.added_up(row_predictors(structure.model.formulas, structure.design)), own.T
 
-    @property
-    def _model(self) -> Model:
-        return Model.preset(likelihood=self.likelihood)
 
-    def _weight(self, name: str, value: float) -> float:
-        if not self._model.scale.log_odds:
-            return value
-        if not 0 < value < 1:
-            raise InputError(
-                f"In this model {name} is a probability, so it lies between 0 and 1, not at {value}."
-            )
-        return float(logit(value))
+def _structure(model: Model, design: Design, categories: tuple[str, str] | None = None) -> Structure:
+    """With the paper's coding, and slopes along standard normal predictors."""
+    standards = {slope.name: (0.0, 1.0) for slope in design.slopes}
+    plan = trial_by_trial(plan_counts(design, 4, trials=2, categories=categories))
+    plan = with_numbers(plan, standards, np.random.default_rng(0))
+    items = model.items or (None if any(formula.items for formula in model.formulas) else False)
+    model = replace(model, coding="paper", items=items).for_data(plan)
+    return replace(Structure.of(model, plan), standards=standards)
+
+
+def _kind(weight: Weight) -> tuple[str, str]:
+    return weight.parameter, "phase" if weight.term == ("phase",) else "effect" if weight.term else "mean"
+
+
+def _reach(structure: Structure, weights: list[bool] | list[int]) -> float:
+    """How far one unit of a phase's weight moves that phase from the one before."""
+    return float(np.ptp(structure.coding[:, weights], axis=0).mean())

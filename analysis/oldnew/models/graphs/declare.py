@@ -78,5 +78,5 @@ def fixed_effects(layout: Layout) -> dict[str, Tensor]:
     if structure.shifts:
         centre, spread = (layout.arrays["prior means"][row, len(structure.weights) :] for row in (0, 1))
         coefficients = pm.Normal("between", centre, spread, shape=len(structure.shifts))
-        effects |= {name: pm.Deterministic(name, each) for name, each in between_effects(layout, coefficients).items()}
+        effects |= {name: pm.Deterministic(name, each) for name, each in between_effects(structure, coefficients).items()}
     return effects
