@@ -55,7 +55,8 @@ def from_accuracy(roles: Roles, status: pd.Series, notes: list[str]) -> pd.Serie
 def _signs_of_no_answer(roles: Roles, right: pd.Series) -> list[pd.Series]:
     """For each column of answers or response times, where it is empty."""
     table, stated = roles.table, roles.columns["response_time"]
-    signs = [each(table.text([name]), is_blank, bool) for name in roles.source("response")]
+    answers = (each(table.text([name]), is_blank, bool) for name in roles.source("response"))
+    signs = [empty for empty in answers if not empty.all()]
     if stated is not None:
         return signs + [each(table.text([name]), _no_time, bool) for name in roles.source("response_time")]
     for name in table.spelling.values():

@@ -89,27 +89,36 @@ def _choose_files(data: Path, pattern: str | None) -> tuple[dict[Path, dict[str,
     pattern = pattern and pattern.replace("\\", "/").removeprefix("./")
     if pattern and not _WILDCARD.search(pattern) and (data / pattern).is_file():
         return {data / pattern: {}}, []
+    found = _matching(data, pattern)
+    if pattern:
+        return found, []
+    kinds = Counter(map(_kind, found))
+    kind = "table" if "table" in kinds else kinds.most_common(1)[0][0]
+    return {path: {} for path in found if _kind(path) == kind}, [
+        path for path in found if _kind(path) != kind
+    ]
+
+
+def candidate_files(folder: Path) -> list[Path]:
+    """The files of every kind that may hold data."""
+    return list(_matching(folder, None))
+
+
+def _matching(folder: Path, pattern: str | None) -> dict[Path, dict[str, str]]:
     regex = _as_regex(pattern or "**/*")
     found = {}
     # Unlike pathlib's, this glob leaves out hidden files and folders.
     depth = "**/*" if not pattern or "**/" in pattern else "/".join("*" for _ in pattern.split("/"))
-    for name in glob.iglob(depth, root_dir=data, recursive=True):  # noqa: PTH207
-        path, match = data / name, regex.fullmatch(Path(name).as_posix())
+    for name in glob.iglob(depth, root_dir=folder, recursive=True):  # noqa: PTH207
+        path, match = folder / name, regex.fullmatch(Path(name).as_posix())
         if match and (pattern or _kind(path)) and not path.name.startswith("~$") and not path.is_dir():
             found[path] = match.groupdict()
-            check_limit("files", len(found), str(data))
+            check_limit("files", len(found), str(folder))
     if not found:
         suffixes = ", ".join((*SUFFIXES, *OTHER_SUFFIXES))
         sought = f'that matches files = "{pattern}"' if pattern else f"that ends in {suffixes}"
-        raise InputError(f"{data} has no file {sought}. Check the folder, and `files` in the description.")
-    paths = sorted(found, key=lambda path: natural(str(path)))
-    if pattern:
-        return {path: found[path] for path in paths}, []
-    kinds = Counter(map(_kind, paths))
-    kind = "table" if "table" in kinds else kinds.most_common(1)[0][0]
-    return {path: {} for path in paths if _kind(path) == kind}, [
-        path for path in paths if _kind(path) != kind
-    ]
+        raise InputError(f"{folder} has no file {sought}. Check the folder, and `files` in the description.")
+    return {path: found[path] for path in sorted(found, key=lambda path: natural(str(path)))}
 
 
 def _kind(path: Path) -> str:

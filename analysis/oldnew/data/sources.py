@@ -17,6 +17,7 @@ from oldnew.data.labels import as_text, column_key
 from oldnew.data.predictors import BUILT_IN, Predictors
 from oldnew.data.roles import wanted_columns
 from oldnew.data.table import Table
+from oldnew.data.wide import category_columns
 from oldnew.errors import InputError
 
 Source: TypeAlias = pd.DataFrame | Path | str
@@ -41,7 +42,7 @@ class Sources:
         """The rows of the memory test."""
         description = self.description
         counted = [name for cell in description.cells for name in (*cell.n_old, *cell.n)]
-        categories = [name for tree in self.trees for name in tree.answers]
+        categories = [name for names in category_columns(self.trees) for name in names]
         wanted = wanted_columns(
             dict(description.columns), *description.factors, *counted, *categories, *_USUAL_NAMES
         )
