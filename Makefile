@@ -22,7 +22,7 @@ help: ## List the targets
 	@echo "  DATA=<folder>|simulated  DEPTH=draft|standard|paper  SEED=<integer>  PYTHON=<3.11 to 3.14>"
 
 book: setup ## Fit the models, and build the site and the PDF in _build/ (DATA, DEPTH, SEED)
-	@$(BIN)/python -m oldnew.paper.build $(call option,data,DATA) $(call option,depth,DEPTH) $(call option,seed,SEED)
+	@$(BIN)/python -m paper.build $(call option,data,DATA) $(call option,depth,DEPTH) $(call option,seed,SEED)
 
 test: setup ## Run the tests
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
@@ -47,7 +47,7 @@ bench: setup ## Run the benchmarks (ONLY=efficiency|commands, DATA)
 	$(BIN)/python -m benchmarks.run $(ONLY) $(call option,data,DATA)
 
 studies: setup ## Redo the simulation studies (50 minutes; ONLY="names", DATA)
-	$(BIN)/python -m oldnew.paper.studies $(ONLY) $(call option,data,DATA)
+	$(BIN)/python -m paper.studies $(ONLY) $(call option,data,DATA)
 
 acceptance: setup ## Take other labs' data sets from their files to a report (ONLY="names", DEPTH)
 	$(BIN)/python examples/acceptance.py $(ONLY) $(call option,depth,DEPTH)

@@ -10,8 +10,8 @@ from benchmarks.samplers import Sampled, with_nutpie, with_oldnew, with_stan
 from oldnew.errors import OldnewError
 from oldnew.inference.diagnostics import diagnose
 from oldnew.inference.task import Task
-from oldnew.paper.edition import Edition
-from oldnew.paper.fits import reproduction_tasks
+from paper.edition import Edition
+from paper.analyses.fits import reproduction_tasks
 from stan.programs import require_cmdstan
 
 TARGET_RATIOS = {"2ht": 20, "1ht": 20, "sdt": 20, "mixture": 10, "gp": 10}

@@ -46,7 +46,7 @@ def main(
         try:
             if "efficiency" in (parts or PARTS):
                 from benchmarks import efficiency
-                from oldnew.paper.edition import open_edition
+                from paper.edition import open_edition
 
                 tables = efficiency.measure(open_edition(data), models or MODELS, chains=chains, draws=draws)
                 _keep(tables, out / "efficiency.csv")

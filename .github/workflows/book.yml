@@ -83,7 +83,7 @@ jobs:
       - name: Open every page in a browser
         run: make browser CHROMIUM=/usr/bin/google-chrome
       - name: Compare this run with the committed scorecard
-        run: .venv/bin/python -m oldnew.paper.reference check
+        run: .venv/bin/python -m paper.reference check
       - name: Keep the site, which holds the PDF and the results
         uses: actions/upload-pages-artifact@v5
         with:

@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 from oldnew.errors import InputError, NotConvergedError
 from oldnew.inference.learning import fit_learning, learning_rates
 from oldnew.models.learning import expectations, learning_schedule, simulate_expectancy
-from oldnew.paper.source import read_paper_data
+from paper.data.source import read_paper_data
 
 TRUTH = pd.Series(expit(np.random.default_rng(1).normal(-1.7, 1, 60)), index=[f"p{i}" for i in range(60)])
 

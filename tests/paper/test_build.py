@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from oldnew.paper import build
-from oldnew.paper.edition import Edition, open_edition
-from oldnew.paper.source import PUBLISHED_DIGEST, Source
+from paper.edition import Edition, open_edition
+from paper.data.source import PUBLISHED_DIGEST, Source
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from oldnew.figures.ranks import rank_figure
+from paper.diagrams.ranks import rank_figure
 from oldnew.inference.prediction import posterior_means, posterior_weights
-from oldnew.paper.studies.calibration import MODELS, RANKED_DRAWS, SIMULATIONS, rank_truth
-from oldnew.paper.studies.summaries import load_summary
-from oldnew.results.ranks import judge_ranks
+from paper.studies.calibration import MODELS, RANKED_DRAWS, SIMULATIONS, rank_truth
+from paper.studies.summaries import load_summary
+from paper.analyses.ranks import judge_ranks
 
 
 @pytest.fixture

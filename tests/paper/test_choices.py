@@ -8,10 +8,10 @@ from oldnew.data.plan import plan_counts
 from oldnew.inference.fit import Fit
 from oldnew.models.estimates import PAPER_CATEGORIES, PAPER_DESIGN, paper_parameters
 from oldnew.paper import choices, headlines, liking
-from oldnew.paper.edition import Edition
-from oldnew.paper.prior_scaling import prior_sensitivity, sensitivity_table
-from oldnew.paper.robustness import AFTER, Headlines
-from oldnew.paper.source import Source
+from paper.edition import Edition
+from paper.analyses.prior_scaling import prior_sensitivity, sensitivity_table
+from paper.analyses.robustness import AFTER, Headlines
+from paper.data.source import Source
 from oldnew.results.summary import summarise
 
 EFFECTS = slice(3, 6)

@@ -1,7 +1,7 @@
 import pytest
 
-from oldnew.paper.experiment_figure import experiment_figure
-from oldnew.paper.graphical_models import graph, graphical_model
+from paper.diagrams.experiment_figure import experiment_figure
+from paper.diagrams.graphical_models import graph, graphical_model
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -4,7 +4,7 @@ import pytest
 
 from oldnew.inference.fitting import fit_task
 from oldnew.models.estimates import paper_parameters
-from oldnew.paper.studies.error_rates import CLEAR_SEPARATION, simulate_case
+from paper.studies.error_rates import CLEAR_SEPARATION, simulate_case
 from oldnew.results.populations import FULL, candidate_task, candidates
 
 

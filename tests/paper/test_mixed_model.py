@@ -6,8 +6,8 @@ import xarray as xr
 from scipy.stats import binom, halfnorm, norm
 
 from oldnew.models.estimates import PAPER_DESIGN
-from oldnew.paper.edition import ROOT
-from oldnew.paper.mixed_model import (
+from paper.edition import ROOT
+from paper.analyses.mixed_model import (
     COUNTS_FORMULA,
     TERMS,
     TRIALS_FORMULA,
@@ -16,7 +16,7 @@ from oldnew.paper.mixed_model import (
     summarise_mixed,
     with_predictors,
 )
-from oldnew.paper.mixed_pilot import Pilot, standardise
+from paper.analyses.mixed_pilot import Pilot, standardise
 
 COLUMNS = TERMS.split(" + ")
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from oldnew.paper.reference import disagreements
+from paper.reference import disagreements
 
 
 def card(*values):

@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oldnew.errors import InputError, OldnewError
-from oldnew.paper.comparison import mismatched_elpds
-from oldnew.paper.ledger import ENTRIES, FINDINGS, Ledger, published
-from oldnew.paper.reproduction import Reproduction
-from oldnew.paper.scorecard import NO_CAUSE, VERDICTS, findings, scorecard, tally, verdict
-from oldnew.paper.scorecard_views import FAMILIES, findings_table, notes_table, numbers_table, overview_figure
+from paper.analyses.comparison import mismatched_elpds
+from paper.scorecard.ledger import ENTRIES, FINDINGS, Ledger, published
+from paper.analyses.reproduction import Reproduction
+from paper.scorecard.verdicts import NO_CAUSE, VERDICTS, findings, scorecard, tally, verdict
+from paper.scorecard.views import FAMILIES, findings_table, notes_table, numbers_table, overview_figure
 from oldnew.publish.page import Page
 from oldnew.publish.protocol import Record
 from oldnew.results.scores import leave_one_out

@@ -14,7 +14,7 @@ import pytest
 from oldnew.data.tally import recount
 from oldnew.errors import InputError
 from oldnew.paper import source
-from oldnew.paper.source import confident_counts, digest, find_data, read_paper_data
+from paper.data.source import confident_counts, digest, find_data, read_paper_data
 
 # "Old" answers by study, in the order of the design's cells.
 TOTALS = [

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from oldnew.data.design import Design
 from oldnew.data.plan import plan_counts
 from oldnew.figures.convergence import trace_figure
-from oldnew.figures.correlations import draw_correlations
+from paper.diagrams.correlations import draw_correlations
 from oldnew.figures.recognition import recognition_figure
 from oldnew.figures.style import new_figure
 from oldnew.inference.fit import Fit
@@ -21,11 +21,11 @@ from oldnew.inference.verdict import Diagnostics
 from oldnew.models.model import Model
 from oldnew.models.parameters import DIMENSIONS
 from oldnew.present.notation import number, probability
-from oldnew.results.clustering import cluster_participants
+from paper.analyses.map import cluster_participants
 from oldnew.results.convergence import diagnostics_table, slowest_draws
-from oldnew.results.correlations import coding_correlations, correlation_table
+from paper.analyses.correlations import coding_correlations, correlation_table
 from oldnew.results.decisions import decide
-from oldnew.results.map_features import map_features
+from paper.analyses.map_features import map_features
 from oldnew.results.priors import priors_table
 from oldnew.results.summary import summarise
 

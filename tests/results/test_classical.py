@@ -10,7 +10,7 @@ from oldnew.data.counts import Counts
 from oldnew.data.design import Design
 from oldnew.data.read import read
 from oldnew.figures.classical import rates_figure
-from oldnew.paper.source import read_paper_data
+from paper.data.source import read_paper_data
 from oldnew.results import classical
 
 pytestmark = pytest.mark.filterwarnings("error")

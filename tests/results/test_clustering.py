@@ -4,9 +4,9 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from oldnew.errors import InputError
-from oldnew.figures.clustering import MAP_HEIGHT, cluster_border, draw_map, silhouette_figure
+from paper.diagrams.clustering import MAP_HEIGHT, cluster_border, draw_map, silhouette_figure
 from oldnew.figures.style import new_figure
-from oldnew.results.clustering import cluster_participants, map_stability
+from paper.analyses.map import cluster_participants, map_stability
 
 pytest.importorskip("somoclu", reason="the map needs the 'book' extra")
 

@@ -8,10 +8,10 @@ from scipy import stats
 from oldnew.data.design import Design
 from oldnew.data.plan import plan_counts
 from oldnew.errors import InputError
-from oldnew.figures.comparison import comparison_figure
+from paper.diagrams.comparison import comparison_figure
 from oldnew.inference.fitting import fit_task
 from oldnew.models.model import Model
-from oldnew.results.comparison import (
+from paper.analyses.cross_validation import (
     cell_scores,
     difference_table,
     elpd_table,

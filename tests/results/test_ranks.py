@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from oldnew.errors import InputError
-from oldnew.results.ranks import central_coverage, judge_ranks
+from paper.analyses.ranks import central_coverage, judge_ranks
 
 
 def normal_ranks(quantities, *, bias=0.0, width=1.0, simulations=100, draws=9, seed=1):

@@ -7,7 +7,7 @@ from scipy import stats
 
 from oldnew.errors import InputError
 from oldnew.models.priors import FAMILIES, POSITIVE, Distribution, parse
-from oldnew.results.sensitivity import log_density, log_priors, power_scale
+from paper.analyses.sensitivity import log_density, log_priors, power_scale
 
 
 def labelled(values):

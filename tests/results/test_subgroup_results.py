@@ -15,8 +15,8 @@ from oldnew.data.design import Design
 from oldnew.data.plan import plan_counts
 from oldnew.errors import InputError, NotConvergedError
 from oldnew.figures.curves import curves_figure
-from oldnew.figures.membership import covariate_figure, membership_figure
-from oldnew.figures.mixture import profiles_figure
+from paper.diagrams.membership import covariate_figure, membership_figure
+from paper.diagrams.mixture import profiles_figure
 from oldnew.inference.fit import Fit
 from oldnew.inference.task import Sampling, Task
 from oldnew.inference.verdict import Diagnostics
@@ -24,18 +24,18 @@ from oldnew.models.basis import Basis
 from oldnew.models.estimates import PAPER_DESIGN
 from oldnew.models.model import Model
 from oldnew.models.parameters import DIMENSIONS
-from oldnew.paper.profile_claims import PROFILE_CLAIMS
-from oldnew.paper.profiles import Profiles
-from oldnew.results.association import rank_correlation, weighted_spearman
+from paper.analyses.profile_claims import PROFILE_CLAIMS
+from paper.analyses.profiles import Profiles
+from paper.analyses.association import rank_correlation, weighted_spearman
 from oldnew.results.curves import curve_changes, curves, hyperparameters, points_along
-from oldnew.results.membership import (
+from paper.analyses.assignment import (
     assigned_shares,
     assignments,
     ks_distance,
     membership_draws,
     study_distances,
 )
-from oldnew.results.mixture import overall_contrast, phase_contrasts, subgroup_weights
+from paper.analyses.mixture import overall_contrast, phase_contrasts, subgroup_weights
 from oldnew.results.summary import summarise
 
 DRAW, SHAPE = ("chain", "draw"), (2, 100)

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from oldnew.models.estimates import PAPER_DESIGN
-from oldnew.results.axis import main_axis
+from paper.analyses.axis import main_axis
 from oldnew.results.populations import DIAGONAL, FULL, NORMAL, UNIMODAL, Comparison
 from oldnew.results.subgroups import Evidence
 

@@ -1,0 +1,1 @@
+"""What the chapters compute beyond the package."""

@@ -1,0 +1,16 @@
+"""The paper's map, which two chapters show."""
+
+from paper.edition import Edition
+from paper.analyses.fits import paper_fit
+from paper.analyses.map import Clustering, cluster_participants
+from paper.analyses.correlations import mean_memory_weights
+
+
+def paper_clustering(edition: Edition) -> Clustering:
+    """From the 2HT fit. Cluster 1 is the one that remembers the conditioning phase better."""
+
+    def cluster() -> Clustering:
+        weights = mean_memory_weights(paper_fit(edition, "2ht"))
+        return cluster_participants(weights, seed=edition.seed, order_by=weights.columns[1])
+
+    return edition.remember("clustering", cluster)

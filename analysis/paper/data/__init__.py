@@ -1,0 +1,1 @@
+"""The paper's raw data, and the simulated edition's."""

@@ -1,0 +1,1 @@
+"""The figures that are peculiar to the paper."""
