@@ -7,23 +7,30 @@ import numpy as np
 import pandas as pd
 
 from oldnew.models.learning import Missed, expectations, scored_answers
-from oldnew.results.estimates import TAILS
+from oldnew.results.estimates import INTERVAL, tails
 
 
-def trajectories(expectancy: pd.DataFrame, rates: pd.Series, *, missed: Missed = "omit") -> pd.DataFrame:
+def trajectories(
+    expectancy: pd.DataFrame, rates: pd.Series, *, missed: Missed = "omit", interval: float = INTERVAL
+) -> pd.DataFrame:
     """The share of answers that expect the outcome, for each condition and `position` among its trials.
 
     Returns
     -------
     DataFrame
-        The number of answers `n`; the `observed` and `predicted` shares; and the central 89% of the shares
+        The number of answers `n`; the `observed` and `predicted` shares; and the central `interval` of the shares
         that the model would produce at these rates (`lower`, `upper`).
     """
-    return _compare(_answers(expectancy, rates, missed), ["condition", "position"]).reset_index()
+    return _compare(_answers(expectancy, rates, missed), ["condition", "position"], interval).reset_index()
 
 
 def predictive_check(
-    expectancy: pd.DataFrame, rates: pd.Series, *, missed: Missed = "omit", n_bins: int = 3
+    expectancy: pd.DataFrame,
+    rates: pd.Series,
+    *,
+    missed: Missed = "omit",
+    n_bins: int = 3,
+    interval: float = INTERVAL,
 ) -> pd.DataFrame:
     """As `trajectories`, with each participant's trials of a condition cut into equal bins.
 
@@ -38,7 +45,7 @@ def predictive_check(
     answers = _answers(expectancy, rates, missed)
     answers["bin"] = (answers["position"] - 1) * n_bins // answers["n_trials"] + 1
     span = answers.groupby(["condition", "bin"], observed=True)["position"].agg(first="min", last="max")
-    check = span.join(_compare(answers, ["condition", "bin"])).reset_index()
+    check = span.join(_compare(answers, ["condition", "bin"], interval)).reset_index()
     return check.assign(gap=check["observed"] - check["predicted"])
 
 
@@ -69,14 +76,14 @@ def _answers(expectancy: pd.DataFrame, rates: pd.Series, missed: Missed) -> pd.D
     )
 
 
-def _compare(answers: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+def _compare(answers: pd.DataFrame, by: list[str], interval: float) -> pd.DataFrame:
     sets = answers.groupby(by, observed=True)
     table = sets.agg(n=("value", "size"), observed=("expected", "mean"), predicted=("value", "mean"))
-    table[["lower", "upper"]] = np.array([_central_shares(values) for _, values in sets["value"]])
+    table[["lower", "upper"]] = np.array([_central_shares(values, interval) for _, values in sets["value"]])
     return table
 
 
-def _central_shares(probabilities: pd.Series) -> np.ndarray:
+def _central_shares(probabilities: pd.Series, interval: float) -> np.ndarray:
     """Exact quantiles of the share of successes among independent trials."""
     distribution = reduce(np.convolve, np.column_stack([1 - probabilities, probabilities]))
-    return np.searchsorted(np.cumsum(distribution), TAILS) / len(probabilities)
+    return np.searchsorted(np.cumsum(distribution), tails(interval)) / len(probabilities)
