@@ -4,19 +4,21 @@ import matplotlib as mpl
 import pandas as pd
 from matplotlib import pyplot
 
+from oldnew.data.design import Design
 from oldnew.figures import style
 from oldnew.figures.learning import learning_figure
 from oldnew.figures.participants import participants_figure
 from oldnew.models.learning import learning_schedule, simulate_expectancy
 from oldnew.results.learning import predictive_check, trajectories
+from tests.made_up import made_up_fit
 
 FORMULA = r"$\oops{$"
 
 
 def test_labels_stay_text_and_no_global_state_changes():
     settings, open_figures = dict(mpl.rcParams.items()), pyplot.get_fignums()
-    rows = pd.DataFrame({"mean": [0.4, 0.6], "lower": 0.2, "upper": 0.8, "reliability": 0.5})
-    figure = participants_figure({FORMULA: rows.assign(quantity="guessing", group=FORMULA)}, groups=[FORMULA])
+    fit = made_up_fit(Design.of(groups=[FORMULA, "b"]))
+    figure = participants_figure(fit.by_participant(), fit.structure)
     figure.savefig(io.BytesIO(), format="svg")
     labels = [figure.axes[0].title, *figure.legends[0].texts, *figure.axes[0].get_yticklabels()]
     assert not any(label.get_parse_math() for label in labels)

@@ -1,8 +1,6 @@
 """Every participant's raw rates, and reported statistics against recomputed ones."""
 
 import math
-import textwrap
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,45 +9,62 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 
+from oldnew.data.counts import Counts
 from oldnew.figures import style
+from oldnew.results.classical import cell_rates, participant_rates
+
+MOST_COLUMNS = 4
+ROW_HEIGHT, MOST_NAMED_ROWS = 0.17, 32  # inches, and rows of the heat map
 
 
 @style.styled
-def rates_figure(cells: pd.DataFrame, participants: pd.DataFrame, *, groups: Sequence[str] = ()) -> Figure:
-    """A heat map of `cell_rates`, above hits against false alarms from `participant_rates`.
+def rates_figure(counts: Counts) -> Figure:
+    """A heat map of every participant's rates and, but for a tree, their hits against their false alarms.
 
-    Participants are split by study and group (in the order of `groups`), and sorted by corrected recognition.
+    Participants are split by study and group, and sorted by corrected recognition or a tree's first category.
     """
-    ranked = participants.sort_values("corrected", kind="stable")
+    cells, is_tree = cell_rates(counts), counts.design.kind == "categories"
+    rates = cells["rate"].to_numpy().reshape(len(counts), -1)
+    people = (
+        counts.participants[["study"]].assign(group=counts.group) if is_tree else participant_rates(counts)
+    )
+    people = people.reset_index(drop=True).iloc[
+        np.argsort(rates[:, 0] if is_tree else people["corrected"].to_numpy(), kind="stable")
+    ]
     samples = {
         _sample_name(study, group): sample
-        for study in participants["study"].unique()
-        for group in groups or participants["group"].unique()
-        if len(sample := ranked[(ranked["study"] == study) & (ranked["group"] == group)])
+        for study in counts.studies
+        for group in counts.design.groups or [""]
+        if len(sample := people[(people["study"] == study) & (people["group"] == group)])
     }
-    colours = style.colours(
-        samples, style.STUDIES if participants["study"].nunique() > 1 else style.SUBGROUPS
-    )
-
-    n_cells, n_rows = len(cells) // len(participants), math.ceil(len(samples) / 4)
-    heights = [1.0 + 0.19 * n_cells, 0.5 + 1.5 * n_rows]
+    within = [factor.name for factor in reversed(counts.design.within)]
+    labels = cells[: rates.shape[1]][["answer" if is_tree else "status", *within]]
+    n_rows, n_columns = style.grid_shape(len(samples), MOST_COLUMNS)
+    heights = [
+        0.9 + ROW_HEIGHT * np.clip(len(labels), 3, MOST_NAMED_ROWS),
+        *[0.5 + 1.5 * n_rows] * (not is_tree),
+    ]
     figure = style.new_figure(sum(heights))
-    top, bottom = figure.subfigures(2, 1, height_ratios=heights)
-    _heat_map(top, cells, samples)
-
-    axes = bottom.subplots(n_rows, min(len(samples), 4), sharex=True, sharey=True, squeeze=False)
-    for ax, (name, sample) in zip(axes.flat, samples.items(), strict=False):
-        _identity(ax, -0.03, 1.03)
-        ax.scatter(sample["false_alarm_rate"], sample["hit_rate"], s=9, color=colours[name], alpha=0.75, lw=0)
-        ax.set(
-            title=textwrap.fill(name, 22), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1], xlabel="False-alarm rate"
-        )
-    for ax in axes.flat[len(samples) :]:
-        ax.set_axis_off()
-    for ax in axes[:, 0]:
-        ax.set_ylabel("Hit rate")
-    style.panel_letter(top, "a")
-    style.panel_letter(bottom, "b")
+    top, *below = figure.subfigures(len(heights), 1, height_ratios=heights, squeeze=False).flat
+    _heat_map(top, rates, labels, samples, "Rate" if is_tree else "Rate of “old”")
+    for bottom in below:
+        colours = style.colours(samples, style.STUDIES if len(counts.studies) > 1 else style.SUBGROUPS)
+        axes = style.panels(bottom, len(samples), n_columns, sharex=True, sharey=True)
+        for ax, (name, sample) in zip(axes, samples.items(), strict=True):
+            _identity(ax, -0.03, 1.03)
+            ax.scatter(
+                sample["false_alarm_rate"], sample["hit_rate"], s=9, color=colours[name], alpha=0.75, lw=0
+            )
+            ax.set(
+                title=style.fitted(name, 1.3),
+                xticks=[0, 0.5, 1],
+                yticks=[0, 0.5, 1],
+                xlabel="False-alarm rate",
+            )
+        for ax in axes[::n_columns]:
+            ax.set_ylabel("Hit rate")
+        style.panel_letter(top, "a")
+        style.panel_letter(bottom, "b")
     return figure
 
 
@@ -82,22 +97,27 @@ def agreement_figure(comparison: pd.DataFrame) -> Figure:
     return figure
 
 
-def _heat_map(panel: SubFigure, cells: pd.DataFrame, samples: dict[str, pd.DataFrame]) -> None:
-    keys = ["status", "condition", "phase"]
-    order = pd.MultiIndex.from_frame(cells[keys].drop_duplicates())
-    rates = cells.pivot(index=keys, columns="participant", values="rate").reindex(order)
-    widths = [len(sample) for sample in samples.values()]
-    axes = panel.subplots(1, len(samples), sharey=True, squeeze=False, width_ratios=widths)[0]
-    new_blocks = np.flatnonzero(~order.droplevel("phase").duplicated())[1:]
+def _heat_map(
+    panel: SubFigure, rates: np.ndarray, labels: pd.DataFrame, samples: dict[str, pd.DataFrame], measure: str
+) -> None:
+    """`rates` are (participant, row of `labels`), and each sample is indexed by position."""
+    widths = np.array([len(sample) for sample in samples.values()])
+    axes = panel.subplots(1, len(samples), sharey=True, squeeze=False, width_ratios=list(widths))[0]
     for ax, (name, sample) in zip(axes, samples.items(), strict=True):
-        image = ax.pcolormesh(rates[sample.index].to_numpy(float), vmin=0, vmax=1, rasterized=True)
-        ax.hlines(new_blocks, 0, len(sample), color="white", lw=1.5)
-        ax.set(title=textwrap.fill(name, max(9, 56 // len(samples))), xticks=[], xlabel=f"n = {len(sample)}")
+        image = ax.pcolormesh(rates[sample.index].T, vmin=0, vmax=1, rasterized=True)
+        ax.hlines(
+            range(1, len(labels)), 0, len(sample), color="white", lw=0.6 * (len(labels) <= MOST_NAMED_ROWS)
+        )
+        ax.set_title(style.fitted(name, 3.4 * len(sample) / widths.sum(), 3), fontsize=8)
+        ax.set(
+            xticks=[], xlabel=f"{len(sample):,} participants" if len(samples) < 4 else f"n = {len(sample):,}"
+        )
         ax.tick_params(left=False)
         ax.spines[:].set_visible(False)
-    axes[0].set_yticks(np.arange(len(order)) + 0.5, [_cell_name(*cell) for cell in order])
+    shown = np.arange(0, len(labels), math.ceil(len(labels) / MOST_NAMED_ROWS))
+    axes[0].set_yticks(shown + 0.5, [style.cell_label(row, 2) for row in labels.to_numpy()[shown]])
     axes[0].invert_yaxis()
-    panel.colorbar(image, ax=axes, aspect=14, pad=0.015, ticks=[0, 0.5, 1], label="Rate of “old”")
+    panel.colorbar(image, ax=axes, aspect=14, pad=0.015, ticks=[0, 0.5, 1], label=measure)
 
 
 def _identity(ax: Axes, lowest: float, highest: float) -> None:
@@ -109,7 +129,3 @@ def _sample_name(study: str, group: str) -> str:
     return (
         ", ".join(filter(None, [f"Study {study}" if study.isdigit() else study, group])) or "All participants"
     )
-
-
-def _cell_name(status: str, condition: str, phase: str) -> str:
-    return textwrap.fill(style.cell_label(status, phase, condition), 34)

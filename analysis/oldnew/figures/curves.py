@@ -1,6 +1,5 @@
 """The Gaussian process's curves, each above the share of its posterior that lies in the ROPE."""
 
-import math
 from collections.abc import Mapping
 
 import pandas as pd
@@ -12,9 +11,10 @@ from matplotlib.ticker import MaxNLocator
 from scipy.signal import savgol_filter
 from scipy.special import logit
 
-from oldnew.data.design import Design
 from oldnew.figures import style
-from oldnew.models.scales import Scale
+from oldnew.models.structure import Structure
+from oldnew.results.decisions import USUAL
+from oldnew.results.rows import memory_rows
 
 COLUMNS = 3
 CURVE = style.STUDIES[0]
@@ -26,12 +26,13 @@ def curves_figure(
     curves: pd.DataFrame,
     observed: pd.Series,
     *,
-    design: Design,
-    scale: Scale,
+    structure: Structure,
     label: str,
     ticks: Mapping[float, str] | None = None,
+    interval: float | None = None,
+    rope: float | None = None,
 ) -> Figure:
-    """One panel a memory weight, from `results.curves.curves`.
+    """One panel for each `weight` of `results.curves.curves`, which had this `interval` and `rope`.
 
     Parameters
     ----------
@@ -40,47 +41,54 @@ def curves_figure(
     ticks
         Labels by position, for a covariate that was transformed. `RATE_TICKS` suits the logit of a rate.
     """
-    weights = curves["weight"].unique()
-    columns = min(COLUMNS, len(weights))
-    rows = math.ceil(len(weights) / columns)
+    rules, described = USUAL.changed(interval, rope), memory_rows(structure)
+    parts = dict(iter(curves.groupby("weight", sort=False)))
+    parameters = {weight: structure.parameters[described.loc[weight, "parameter"]] for weight in parts}
+    ropes = {weight: rules.rope_of(parameter) for weight, parameter in parameters.items()}
+    rows, columns = style.grid_shape(len(parts), COLUMNS)
     figure = style.new_figure(0.45 + 2.25 * rows, width=style.TEXT_WIDTH if columns > 1 else 4)
-    cells = figure.add_gridspec(2 * rows, columns, height_ratios=[3.4, 1] * rows)
+    cells, inches = (
+        figure.add_gridspec(2 * rows, columns, height_ratios=[3.4, 1] * rows),
+        figure.get_figwidth() / columns,
+    )
     # Every panel spans as much, so that slopes can be compared.
     span = 1.12 * max(
-        high - low for low, high in (_extent(part, scale) for _, part in curves.groupby("weight"))
+        high - low for low, high in (_extent(curve, ropes[weight]) for weight, curve in parts.items())
     )
-    for index, weight in enumerate(weights):
+    for index, (weight, curve) in enumerate(parts.items()):
         row, column = divmod(index, columns)
-        curve = curves[curves["weight"] == weight]
         above = figure.add_subplot(cells[2 * row, column])
         below = figure.add_subplot(cells[2 * row + 1, column], sharex=above)
-        _draw_curve(above, curve, observed, scale, span)
-        above.set_title(_title(design, weight), fontsize=8)
+        _draw_curve(above, curve, observed, ropes[weight], span)
+        title = weight if described.loc[weight, "factor"] else f"overall {weight}"
+        above.set_title(style.fitted(title, inches - 0.5, 3), fontsize=8)
+        above.set_ylabel(f"Estimate ({parameters[weight].link.unit})")
         _draw_share(below, curve)
         if ticks:
             below.set_xticks(list(ticks), list(ticks.values()))
-        is_lowest = index + columns >= len(weights)
-        below.set(xlim=(curve["x"].min(), curve["x"].max()), xlabel=label if is_lowest else " ")
-        if column == 0:
-            above.set_ylabel("Log-odds" if scale.log_odds else "d′")
+        is_lowest = index + columns >= len(parts)
+        below.set_xlim(curve["x"].min(), curve["x"].max())
+        below.set_xlabel(style.fitted(label, inches - 0.5) if is_lowest else " ")
     figure.align_ylabels()
-    keys = [Line2D([], [], color=CURVE), Patch(color=CURVE, alpha=0.2, lw=0), Patch(color=style.LIGHT)]
-    keys.append(Line2D([], [], color=style.INK, marker="|", lw=0, markeredgewidth=0.6))
-    figure.legend(
-        keys, ["Posterior mean", "89% HDI", "ROPE", "A participant"], loc="outside lower center", ncols=4
-    )
+    keys = {
+        "Posterior mean": Line2D([], [], color=CURVE),
+        f"{100 * rules.interval:g}% HDI": Patch(color=CURVE, alpha=0.2, lw=0),
+        "ROPE": Patch(color=style.LIGHT),
+        "A participant": Line2D([], [], color=style.INK, marker="|", lw=0, markeredgewidth=0.6),
+    }
+    style.legend_below(figure, keys)
     return figure
 
 
-def _draw_curve(ax: Axes, curve: pd.DataFrame, observed: pd.Series, scale: Scale, span: float) -> None:
+def _draw_curve(ax: Axes, curve: pd.DataFrame, observed: pd.Series, rope: float, span: float) -> None:
     if curve["pr_rope"].notna().any():
-        ax.axhspan(-scale.rope, scale.rope, color=style.LIGHT, lw=0)
+        ax.axhspan(-rope, rope, color=style.LIGHT, lw=0)
     # The ends of an HDI jitter from point to point by Monte Carlo error.
     bounds = savgol_filter(curve[["lower", "upper"]].T, max(3, len(curve) // 14 * 2 + 1), 2)
     ax.fill_between(curve["x"], *bounds, color=CURVE, alpha=0.2, lw=0)
     ax.plot(curve["x"], curve["mean"], color=CURVE)
     ax.vlines(observed, 0, 0.035, transform=ax.get_xaxis_transform(), color=style.INK, lw=0.4, alpha=0.5)
-    middle = sum(_extent(curve, scale)) / 2
+    middle = sum(_extent(curve, rope)) / 2
     ax.set_ylim(middle - span / 2, middle + span / 2)
     ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     ax.tick_params(labelbottom=False)
@@ -107,15 +115,6 @@ def _draw_share(ax: Axes, curve: pd.DataFrame) -> None:
     ax.set_ylabel("Pr(ROPE)", fontsize=7)
 
 
-def _extent(curve: pd.DataFrame, scale: Scale) -> tuple[float, float]:
-    edges = [-scale.rope, scale.rope] if curve["pr_rope"].notna().any() else []
+def _extent(curve: pd.DataFrame, rope: float) -> tuple[float, float]:
+    edges = [-rope, rope] if curve["pr_rope"].notna().any() else []
     return min([*curve["lower"], *edges]), max([*curve["upper"], *edges])
-
-
-def _title(design: Design, weight: str) -> str:
-    kind, phase, condition = design.weights.loc[weight, ["kind", "phase", "condition"]]
-    if kind == "mean":
-        return "overall memory"
-    if kind == "phase":
-        return style.label(f"{phase}\nvs {design.phases[design.phases.index(phase) - 1]}")
-    return style.label(f"{condition} vs {design.conditions[0]}\n{phase}".strip())

@@ -49,10 +49,12 @@ def learning_figure(
     spread.set(xlabel="Learning rate", ylabel="Participants", xlim=(0, None))
     spread.yaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
 
-    keys = [Line2D([], [], color=colours[level], marker=markers[level], markersize=3.5) for level in shown]
-    keys += [Line2D([], [], color=style.INK, marker="o", markersize=3, lw=0), Line2D([], [], color=style.INK)]
-    names = [*(style.label(level) or "All trials" for level in shown), "Observed", "Predicted"]
-    figure.legend(keys, names, loc="outside lower center", ncols=min(len(names), 5))
+    keys = {
+        level or "All trials": Line2D([], [], color=colours[level], marker=markers[level], markersize=3.5)
+        for level in shown
+    }
+    keys["Observed"] = Line2D([], [], color=style.INK, marker="o", markersize=3, lw=0)
+    style.legend_below(figure, keys | {"Predicted": Line2D([], [], color=style.INK)})
     for ax, letter in zip((by_trial, by_bin, spread), "abc", strict=True):
         style.panel_letter(ax, letter)
     return figure

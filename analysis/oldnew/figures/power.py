@@ -25,7 +25,7 @@ def power_figure(table: pd.DataFrame, measures: Sequence[str] = tuple(TITLES)) -
     quantities = [name for name in shown["quantity"].unique() if name]
     colours, markers = style.colours(quantities, style.STUDIES), style.colours(quantities, style.MARKERS)
     lines = style.colours(sorted(shown["trials"].unique()), style.DASHES)
-    figure = style.new_figure(3.0)
+    figure = style.new_figure(2.8 + 0.08 * len(quantities))
     axes = figure.subplots(1, len(measures), sharey=True, squeeze=False)[0]
     for ax, measure in zip(axes, measures, strict=True):
         panel = shown[shown["measure"] == measure]
@@ -46,12 +46,10 @@ def power_figure(table: pd.DataFrame, measures: Sequence[str] = tuple(TITLES)) -
         ax.grid(axis="y")
         style.log_ticks(ax.xaxis, sorted(panel["participants"].unique()))
     axes[0].set_ylabel("Share of studies, or correlation" if INDIVIDUALS in measures else "Share of studies")
-    keys = {
-        style.label(name): Line2D([], [], color=colours[name], marker=markers[name]) for name in quantities
-    }
+    keys = {name: Line2D([], [], color=colours[name], marker=markers[name]) for name in quantities}
     keys |= {
         f"{trials} trials a cell": Line2D([], [], color=style.GREY, linestyle=line)
         for trials, line in lines.items()
     }
-    figure.legend(list(keys.values()), list(keys), loc="outside lower center", ncols=3, handlelength=2.4)
+    style.legend_below(figure, keys, handlelength=2.4)
     return figure

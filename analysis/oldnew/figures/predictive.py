@@ -1,18 +1,16 @@
 """Prior and posterior predictions beside the data."""
 
-import math
-import textwrap
-
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from oldnew.figures import style
+from oldnew.results.decisions import USUAL
 
 MOST_COLUMNS = 5
-AXIS_LABELS = {"mean": "Mean rate of “old” answers", "sd": "SD of that rate over participants"}
 OBSERVED: dict = {"marker": "o", "markersize": 3, "color": style.INK, "linestyle": "", "markeredgewidth": 0.8}
 MISSED: dict = OBSERVED | {"marker": "x", "markersize": 4, "markeredgewidth": 1.1}
 
@@ -64,52 +62,51 @@ def prior_figure(rates: pd.DataFrame) -> Figure:
 
 
 @style.styled
-def predictive_figure(checks: pd.DataFrame) -> Figure:
-    """One panel for each statistic and label of `results.predictive.posterior_checks` or `predictive_check`."""
-    measures = checks[["pooled", "status", "phase", "condition"]].drop_duplicates()
-    conditions = list(measures.loc[~measures["pooled"] & (measures["status"] == "old"), "condition"].unique())
-    measures = measures.assign(y=range(len(measures)))
-    checks = checks.merge(measures)
+def predictive_figure(checks: pd.DataFrame, *, interval: float | None = None) -> Figure:
+    """One panel for each statistic and label of `posterior_checks` or `predictive_check`, which had this `interval`."""
+    measures = checks.loc[:, "status":"observed"].drop(columns="observed").drop_duplicates()
+    is_tree = not measures["pooled"].any()
+    checks = checks.merge(measures.assign(y=range(len(measures)), colour=_colours(measures)))
     labels, statistics = list(checks["label"].unique()), list(checks["statistic"].unique())
-    n_rows = math.ceil(len(labels) / MOST_COLUMNS)
-    n_columns, side_by_side = math.ceil(len(labels) / n_rows), len(labels) == 1
+    (n_rows, n_columns), side_by_side = style.grid_shape(len(labels), MOST_COLUMNS), len(labels) == 1
     height = (0.135 * len(measures) + 0.75) * n_rows
     figure = style.new_figure(0.3 + height * (1 if side_by_side else len(statistics)))
     shape = (1, len(statistics)) if side_by_side else (len(statistics) * n_rows, n_columns)
     blocks = figure.subplots(*shape, sharey=True, squeeze=False).reshape(len(statistics), -1)
+    rate = "rate of each answer" if is_tree else "rate of “old” answers"
+    titles = {"mean": f"Mean {rate}", "sd": "SD of that rate over participants"}
     for axes, statistic in zip(blocks, statistics, strict=True):
         for ax, label in zip(axes, labels, strict=False):
             ax.sharex(axes[0])
-            _panel(ax, checks[(checks["statistic"] == statistic) & (checks["label"] == label)], conditions)
-            ax.set_title("" if side_by_side else textwrap.fill(_title(label), 16), fontsize=8)
+            _panel(ax, checks[(checks["statistic"] == statistic) & (checks["label"] == label)])
+            ax.set_title("" if side_by_side else style.fitted(_title(label), 4.2 / n_columns), fontsize=8)
         axes[0].xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5]))
         axes[0].xaxis.set_major_formatter(style.short_ticks(bounded=True))
         for ax in axes[len(labels) :]:
             ax.set_axis_off()
-        middle = axes[(n_rows - 1) * n_columns + (n_columns - 1) // 2]
-        middle.set_xlabel(AXIS_LABELS[statistic])
-    names = [_measure(**row) for row in measures.drop(columns="y").to_dict("records")]
-    blocks[0, 0].set_yticks(measures["y"], names)
+        axes[(n_rows - 1) * n_columns + (n_columns - 1) // 2].set_xlabel(titles[statistic])
+    names = [style.cell_label(_measure(row, is_tree), 2.3) for row in measures.to_dict("records")]
+    blocks[0, 0].set_yticks(range(len(measures)), names)
     blocks[0, 0].set_ylim(len(measures) - 0.4, -0.6)
-    handles = [
-        Line2D([], [], color=style.GREY, alpha=0.5, linewidth=5),
-        Line2D([], [], **OBSERVED),
-        Line2D([], [], **MISSED),
-    ]
-    figure.legend(
-        handles,
-        ["Predicted (89%)", "Observed, inside", "Observed, outside"],
-        loc="outside upper right",
-        ncols=3,
-    )
+    keys = {
+        f"Predicted ({100 * USUAL.changed(interval).interval:g}%)": Patch(
+            color=style.GREY, alpha=0.5, linewidth=0
+        ),
+        "Observed, inside": Line2D([], [], **OBSERVED),
+        "Observed, outside": Line2D([], [], **MISSED),
+    }
+    style.legend_below(figure, keys)
     return figure
 
 
-def _panel(ax: Axes, rows: pd.DataFrame, conditions: list[str]) -> None:
-    colours = [
-        style.colours(conditions).get(name, style.GREY) if name else style.GREY for name in rows["condition"]
-    ]
-    ax.hlines(rows["y"], rows["lower"], rows["upper"], colors=colours, alpha=0.5, linewidth=6.5)
+def _colours(measures: pd.DataFrame) -> list[str]:
+    conditions = measures.get("condition", pd.Series("", measures.index))
+    known = style.colours(filter(None, conditions.unique()))
+    return [known.get(name, style.GREY) for name in conditions]
+
+
+def _panel(ax: Axes, rows: pd.DataFrame) -> None:
+    ax.hlines(rows["y"], rows["lower"], rows["upper"], colors=rows["colour"], alpha=0.5, linewidth=6.5)
     for outside, look in ((False, OBSERVED), (True, MISSED)):
         own = rows[rows["outside"] == outside]
         ax.plot(own["observed"], own["y"], **look)
@@ -121,11 +118,11 @@ def _panel(ax: Axes, rows: pd.DataFrame, conditions: list[str]) -> None:
 
 def _title(label: str) -> str:
     ours = label.startswith(("study ", "subgroup "))
-    return style.label(label[0].upper() + label[1:] if ours else label or "Everyone")
+    return label[0].upper() + label[1:] if ours else label or "Everyone"
 
 
-def _measure(pooled: bool, status: str, phase: str, condition: str) -> str:
+def _measure(row: dict, is_tree: bool) -> list[str]:
+    status, answer, pooled = row.pop("status"), row.pop("answer"), row.pop("pooled")
     if pooled:
-        return "All hits" if status == "old" else "All false alarms"
-    name = style.cell_label(status, phase, condition)
-    return name if len(name) <= 32 else name[:31] + "…"
+        return ["All hits" if status == "old" else "All false alarms"]
+    return [answer if is_tree else "Hits" if status == "old" else "False alarms", *row.values()]

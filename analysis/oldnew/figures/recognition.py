@@ -1,148 +1,196 @@
-"""Memory in each phase and condition, above the effects of condition and their ROPE."""
+"""Memory in each cell, above the effects of the factor that the colours stand for, and their ROPE."""
 
 import math
-import textwrap
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from oldnew.figures import style
-from oldnew.models.scales import Scale
+from oldnew.figures.cells import (
+    Arrangement,
+    axis_title,
+    draw_estimates,
+    draw_people,
+    group_title,
+    varied_within,
+)
+from oldnew.models.family import LOG_ODDS, Parameter
 from oldnew.present.notation import interval, number, probability
+from oldnew.results.rows import effect_name
 
-RECOGNITION_HEIGHT = 3.3  # inches, for one row of groups
-RATIO_TICKS = np.array([0.01, 0.03, 0.1, 0.2, 0.33, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, 30, 100])
+RECOGNITION_HEIGHT = 3.6  # inches, for one row of groups with their effects
+RATIO_TICKS = np.array([0.001, 0.01, 0.03, 0.1, 0.2, 0.33, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, 30, 100, 1000])
+MOST_CELLS_ACROSS = 12
 
 
 @style.styled
-def recognition_figure(summary: pd.DataFrame, scale: Scale, *, groups: Sequence[str] | None = None) -> Figure:
-    """`draw_recognition` on its own, for the table of `results.summary.summarise`."""
+def recognition_figure(
+    summary: pd.DataFrame,
+    scale: Parameter,
+    *,
+    groups: Sequence[str] | None = None,
+    people: pd.DataFrame | None = None,
+    rope: float | None = None,
+) -> Figure:
+    """`draw_recognition` on its own, in as many rows as the groups need."""
     groups = _groups(summary, scale) if groups is None else groups
-    slots = len(summary[(summary["quantity"] == scale.memory) & (summary["group"] == groups[0])]) / 2
-    n_columns = max(1, min(len(groups), int(6 // max(slots, 2))))
-    rows = [groups[start : start + n_columns] for start in range(0, len(groups), n_columns)]
-    width = min(style.TEXT_WIDTH, 1.2 + 1.2 * n_columns * max(slots, 2))
-    figure = style.new_figure(RECOGNITION_HEIGHT * len(rows), width=width)
-    panels = figure.subfigures(len(rows), squeeze=False).ravel()
-    axes = np.hstack(
-        [draw_recognition(panel, summary, scale, groups=row) for panel, row in zip(panels, rows, strict=True)]
-    )
-    for same_quantity in axes:
+    cells = _rows(summary, scale.quantity, groups)
+    room = max(len(cells) // len(groups), 4)
+    n_rows, n_columns = style.grid_shape(len(groups), max(1, MOST_CELLS_ACROSS // room))
+    has_effects = len(_effects(summary, scale, groups, Arrangement.of(cells[varied_within(cells)]))) > 0
+    height = RECOGNITION_HEIGHT if has_effects else 0.72 * RECOGNITION_HEIGHT
+    figure = style.new_figure(height * n_rows, width=min(style.TEXT_WIDTH, 1.2 + 0.6 * n_columns * room))
+    axes = [
+        draw_recognition(
+            panel, summary, scale, groups=groups[start : start + n_columns], people=people, rope=rope
+        )
+        for panel, start in zip(
+            figure.subfigures(n_rows, squeeze=False).flat, range(0, len(groups), n_columns), strict=True
+        )
+    ]
+    for same_quantity in np.hstack(axes):
         style.same_ylim(same_quantity)
     return figure
 
 
 @style.styled
 def draw_recognition(
-    panel: Figure | SubFigure, summary: pd.DataFrame, scale: Scale, *, groups: Sequence[str] | None = None
+    panel: Figure | SubFigure,
+    summary: pd.DataFrame,
+    scale: Parameter,
+    *,
+    groups: Sequence[str] | None = None,
+    people: pd.DataFrame | None = None,
+    rope: float | None = None,
 ) -> np.ndarray:
     """Draw one column for each group: by default the fixed groups or subgroups, or else everyone.
 
-    Returns the axes, with the cells in the first row and the effects, if there are any, in the second.
+    Parameters
+    ----------
+    summary, scale
+        A fit's summary, and the parameter to show, such as its `model.scale`.
+    people
+        The fit's `by_participant()`, to show beside the estimates. For subgroups, put each one's in its `group`.
+    rope
+        The half-width with which the summary was made, if that is not the parameter's own.
+
+    Returns
+    -------
+    ndarray
+        The axes: the cells in the first row and, where the summary has one for each slot, the effects in the second.
     """
-    groups = _groups(summary, scale) if groups is None else groups
-    shown = summary[summary["group"].isin(groups)]
-    cells = shown[shown["quantity"] == scale.memory]
-    effects = shown[shown["quantity"] == ("odds_ratio" if scale.log_odds else "condition_effect")]
-    phases, conditions = list(cells["phase"].unique()), list(cells["condition"].unique())
+    groups, rope = _groups(summary, scale) if groups is None else groups, rope or scale.rope
+    cells = _rows(summary, scale.quantity, groups)
+    arrangement = Arrangement.of(cells[varied_within(cells)])
+    effects = _effects(summary, scale, groups, arrangement)
+    people = summary[:0] if people is None else people
+    their_effects = _effects(people, scale, people["group"].unique(), arrangement)
     heights = [1.15, 1] if len(effects) else [1]
     axes = panel.subplots(
         len(heights), len(groups), sharex=True, sharey="row", squeeze=False, height_ratios=heights
     )
+    inches = (panel.bbox.width / panel.dpi - 0.7) / len(groups)
     for column, group in zip(axes.T, groups, strict=True):
-        _intervals(column[0], cells[cells["group"] == group], phases, conditions, spread=0.13)
-        column[0].set_title(
-            style.label(group[:1].upper() + group[1:] if group.startswith("subgroup") else group)
-        )
+        own = cells[cells["group"] == group]
+        theirs = _members(people[people["quantity"] == scale.quantity], group)
+        draw_estimates(column[0], own, arrangement.x(own), arrangement)
+        draw_people(column[0], theirs, arrangement.x(theirs), arrangement, inches)
+        column[0].set_title(group_title(group, inches))
         if len(effects):
-            _effects(column[1], effects[effects["group"] == group], phases, conditions, scale)
-        names = [textwrap.fill(style.label(phase), 13) for phase in phases]
-        column[-1].set_xticks(range(len(phases)), names)
-        column[-1].set_xlim(-0.5, len(phases) - 0.5)
-    axes[0, 0].set_ylabel("Recognition probability" if scale.log_odds else "Sensitivity d′")
-    axes[0, 0].margins(y=0.16)
+            own, theirs = effects[effects["group"] == group], _members(their_effects, group)
+            _draw_effects(
+                column[1], own, theirs, arrangement, _shown(scale, np.array([-rope, 0, rope])), inches
+            )
+        arrangement.label_axis(column[-1], inches)
+    axes[0, 0].set_ylabel(axis_title(scale, list(summary["quantity"].unique()), 1.6))
     if len(effects):
-        _effect_axis(axes[1, 0], effects, scale, reference=conditions[0])
-        handles = [Line2D([], [], **_look(condition, conditions)) for condition in conditions]
-        axes[0, -1].legend(
-            handles,
-            map(style.label, conditions),
-            ncols=min(len(conditions), 4),
-            loc="upper right",
-            borderaxespad=0,
-            borderpad=0,
-        )
+        drawn = [
+            effects["lower"],
+            effects["upper"],
+            *(_members(their_effects, group)["mean"] for group in groups),
+        ]
+        _effect_axis(axes[1, 0], np.concatenate(drawn), scale, rope, reference=arrangement.levels[0])
+    if arrangement.needs_legend:
+        style.legend_below(panel, arrangement.keys())
     panel.align_ylabels(axes[:, 0])
     return axes
 
 
-def _groups(summary: pd.DataFrame, scale: Scale) -> list[str]:
-    groups = summary.loc[summary["quantity"] == scale.memory, "group"].unique()
+def _groups(summary: pd.DataFrame, scale: Parameter) -> list[str]:
+    groups = summary.loc[summary["quantity"] == scale.quantity, "group"].unique()
     return [group for group in groups if group] or [""]
 
 
-def _look(condition: str, conditions: list[str]) -> dict:
-    colour, marker = (
-        style.colours(conditions, palette)[condition] for palette in (style.CONDITIONS, style.MARKERS)
+def _rows(table: pd.DataFrame, quantity: str, groups: Sequence[str]) -> pd.DataFrame:
+    return table[(table["quantity"] == quantity) & table["group"].isin(groups)]
+
+
+def _members(people: pd.DataFrame, group: str) -> pd.DataFrame:
+    return people[people["group"] == group] if group else people
+
+
+def _shown(scale: Parameter, effects: np.ndarray) -> np.ndarray:
+    return np.exp(effects) if scale.link == LOG_ODDS else effects
+
+
+def _effects(
+    table: pd.DataFrame, scale: Parameter, groups: Sequence[str], arrangement: Arrangement
+) -> pd.DataFrame:
+    """As they are drawn. An effect that is averaged over the slots has no place in any of them."""
+    rows = _rows(table, effect_name(arrangement.factor, scale), groups)
+    rows = rows[(rows[arrangement.others] != "").all(axis=1)]
+    return rows.assign(
+        **{name: _shown(scale, rows[name].to_numpy(float)) for name in ("mean", "lower", "upper")}
     )
-    return {"color": colour, "marker": marker, "markersize": 4.5 if marker == "o" else 4}
 
 
-def _intervals(
-    ax: Axes, rows: pd.DataFrame, phases: list[str], conditions: list[str], *, spread: float
-) -> pd.Series:
-    """Draw each row at its phase, with the conditions side by side, and return where they stand."""
-    if len(conditions) > 2:
-        # So many points fill a phase's width, and no gap shows where it ends.
-        borders = np.arange(1, len(phases)) - 0.5
-        ax.vlines(borders, 0, 0.88, transform=ax.get_xaxis_transform(), color=style.GREY, linewidth=0.3)
-    present = list(rows["condition"].unique())
-    offsets = np.linspace(-1, 1, len(present)) * min(spread * (len(present) - 1), 0.5 - 0.5 / len(present))
-    x = rows["phase"].map(phases.index) + rows["condition"].map(dict(zip(present, offsets, strict=True)))
-    for condition, own in rows.groupby("condition"):
-        look = _look(str(condition), conditions)
-        ax.vlines(x[own.index], own["lower"], own["upper"], color=look["color"], linewidth=1.3)
-        ax.plot(x[own.index], own["mean"], linestyle="", **look)
-    return x
-
-
-def _effects(ax: Axes, rows: pd.DataFrame, phases: list[str], conditions: list[str], scale: Scale) -> None:
-    low, null, high = np.exp([-scale.rope, 0, scale.rope]) if scale.log_odds else (-scale.rope, 0, scale.rope)
-    ax.axhspan(low, high, color=style.LIGHT, linewidth=0)
-    ax.axhline(null, color=style.GREY, linewidth=0.6)
-    x = _intervals(ax, rows, phases, conditions, spread=0.25)
-    room = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi / len(rows)  # inches
+def _draw_effects(
+    ax: Axes,
+    rows: pd.DataFrame,
+    people: pd.DataFrame,
+    arrangement: Arrangement,
+    rope: np.ndarray,
+    inches: float,
+) -> None:
+    ax.axhspan(rope[0], rope[2], color=style.LIGHT, linewidth=0)
+    ax.axhline(rope[1], color=style.GREY, linewidth=0.6)
+    # The reference has no effect, so the others move up, unless the axis names them.
+    shift = arrangement.step / 2 * arrangement.needs_legend
+    x = arrangement.x(rows) - shift
+    draw_estimates(ax, rows, x, arrangement)
+    draw_people(ax, people, arrangement.x(people) - shift, arrangement, inches)
+    room = inches / len(arrangement.slots) * (1 if len(arrangement.levels) == 2 else arrangement.step)
     for at, row in zip(x, rows.to_dict("records"), strict=True):
-        share = probability(row["pr_rope"])
-        if room > 0.72:
-            text = f"{number(row['mean'])}\n{interval(row['lower'], row['upper'])}\nPr(ROPE) {share}"
-        else:
-            text = f"{number(row['mean'])}\n({share})"
-        if room > 0.25:
+        mean, share = number(row["mean"]), probability(row["pr_rope"])
+        text = (
+            f"{mean}\n{interval(row['lower'], row['upper'])}\nPr(ROPE) {share}"
+            if room > 0.72
+            else f"{mean}\n({share})"
+        )
+        if room > 0.28:
             ax.text(at, 1, text, transform=ax.get_xaxis_transform(), ha="center", va="top", fontsize=6.5)
 
 
-def _effect_axis(ax: Axes, effects: pd.DataFrame, scale: Scale, *, reference: str) -> None:
-    bounds = effects[["lower", "upper"]].to_numpy()
-    bounds = np.log(bounds) if scale.log_odds else bounds
-    low, high = min(bounds.min(), -scale.rope), max(bounds.max(), scale.rope)
+def _effect_axis(ax: Axes, drawn: np.ndarray, scale: Parameter, rope: float, *, reference: str) -> None:
+    values = np.log(drawn) if scale.link == LOG_ODDS else drawn
+    low, high = min(values.min(), -rope), max(values.max(), rope)
     # The top of the panel is kept for the numbers.
-    limits = low - 0.08 * (high - low), high + 0.62 * (high - low)
-    name = textwrap.shorten(style.label(reference), 18, placeholder="…")
-    if scale.log_odds:
+    limits, highest_tick = (
+        np.array([low - 0.08 * (high - low), high + 0.62 * (high - low)]),
+        high + 0.15 * (high - low),
+    )
+    name = style.fitted(reference, 0.9, 1)
+    if scale.link == LOG_ODDS:
         ax.set_yscale("log")
-        ticks = RATIO_TICKS[
-            (np.log(RATIO_TICKS) > limits[0]) & (np.log(RATIO_TICKS) < high + 0.15 * (high - low))
-        ]
+        ticks = RATIO_TICKS[(np.log(RATIO_TICKS) > limits[0]) & (np.log(RATIO_TICKS) < highest_tick)]
         step = math.ceil(len(ticks) / 5)
         style.log_ticks(ax.yaxis, ticks[list(ticks).index(1) % step :: step].tolist())
-        ax.set(ylim=np.exp(limits), ylabel=f"Odds ratio\nagainst {name}")
+        ax.set_ylabel(f"Odds ratio\nagainst {name}")
     else:
         ticks = np.array(MaxNLocator(4, steps=[1, 2, 5]).tick_values(low, high))
-        ax.set(yticks=ticks[ticks < high + 0.15 * (high - low)], ylabel=f"Difference in d′\nfrom {name}")
-        ax.set_ylim(limits)
+        ax.set(yticks=ticks[ticks < highest_tick], ylabel=f"Difference ({scale.link.unit})\nfrom {name}")
+    ax.set_ylim(*_shown(scale, limits))

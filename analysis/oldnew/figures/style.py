@@ -2,19 +2,25 @@
 
 import functools
 import io
-from collections.abc import Callable, Iterable, Sequence
+import math
+import textwrap
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import cycle
 from typing import Any, ParamSpec, TypeVar
 
 import matplotlib as mpl
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure, SubFigure
+from matplotlib.font_manager import get_font_names
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator, StrMethodFormatter
+from rich.cells import cell_len
 
 TEXT_WIDTH = 6.5  # inches
+LETTER_WIDTH = 0.062  # inches, of an average letter in a label
 
 INK, GREY, LIGHT = "#222222", "#767676", "#E6E6E6"
 
@@ -27,8 +33,14 @@ MARKERS = ("o", "D", "s", "^", "v", "P", "X")
 DASHES = ("-", "--", ":", "-.")
 DIVERGING, SEQUENTIAL = "BrBG_r", "cividis"
 
+# What Linux, macOS and Windows have for the scripts that DejaVu lacks.
+FALLBACK_FONTS = (
+    *("Noto Sans CJK JP", "Droid Sans Fallback", "Noto Sans Devanagari", "Noto Sans Thai"),
+    *("Arial Unicode MS", "Hiragino Sans", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI"),
+)
+
 RC: dict[Any, Any] = {
-    "font.family": "DejaVu Sans",
+    "font.family": ["DejaVu Sans", *filter(set(get_font_names()).__contains__, FALLBACK_FONTS)],
     "font.size": 8,
     "mathtext.fontset": "dejavusans",
     # A lab's label may hold dollar signs. Our own formulas pass parse_math=True.
@@ -126,8 +138,84 @@ def label(text: object) -> str:
     return str(text).replace("CS-", "CS−")
 
 
-def cell_label(status: str, phase: str, condition: str) -> str:
-    return label(", ".join(filter(None, [condition, phase if status == "old" else "new"])) or "old")
+def fitted(text: object, inches: float, lines: int = 2) -> str:
+    """A `label` on so many lines of this width. One that is too long loses its middle, as like labels differ at an end.
+
+    Examples
+    --------
+    >>> fitted("a very long name for condition 12", 0.8, lines=1)
+    'a very…on 12'
+    """
+    whole = " ".join(label(text).split())
+    # Chinese, Japanese and Korean letters are twice as wide.
+    width = max(4, int(inches / LETTER_WIDTH * len(whole) / max(cell_len(whole), 1)))
+    kept = min(len(whole), width * lines)
+    while True:
+        short = (
+            whole if kept == len(whole) else f"{whole[: kept // 2]}…{whole[len(whole) - (kept - 1) // 2 :]}"
+        )
+        if len(wrapped := textwrap.wrap(short, width)) <= lines:
+            return "\n".join(wrapped)
+        kept -= 1
+
+
+def cell_label(levels: Iterable[str], inches: float, lines: int = 1) -> str:
+    """Levels between commas. The longest are shortened first, and each on its own, so that none is lost."""
+    named = list(filter(None, levels))
+    room = inches * (1 if lines == 1 else 0.8 * lines) / LETTER_WIDTH - 2 * len(named)
+    longest = max(map(cell_len, named), default=0)
+    while longest > 4 and sum(min(cell_len(name), longest) for name in named) > room:
+        longest -= 1
+    return fitted(
+        ", ".join(fitted(name, (longest + 0.5) * LETTER_WIDTH, 1) for name in named), inches, lines + 1
+    )
+
+
+def level_ticks(ax: Axes, positions: Sequence[float], cells: Sequence[Sequence[str]], inches: float) -> None:
+    """Name the cells along an x axis of this width: across if there is room, or else slanting, and not all."""
+    room, names = inches / len(cells), [", ".join(levels) for levels in cells]
+    longest = max((cell_len(word) for name in names for word in name.replace("-", "- ").split()), default=0)
+    whole = room >= (longest + 1) * LETTER_WIDTH and 2 * room >= max(map(cell_len, names)) * LETTER_WIDTH
+    if whole or room >= 0.7:
+        ax.set_xticks(positions, [cell_label(levels, room, 3) for levels in cells])
+    else:
+        every = math.ceil(0.14 / room)
+        slanting = [cell_label(levels, 1.4) for levels in cells[::every]]
+        ax.set_xticks(positions[::every], slanting, rotation=50, ha="right", rotation_mode="anchor")
+
+
+def legend_below(panel: Figure | SubFigure, keys: Mapping[str, Artist], **options: Any) -> None:
+    """A legend under a figure, in as many columns as its labels leave room for."""
+    inches = panel.bbox.width / panel.dpi
+    names = [fitted(name, min(2.4, inches - 0.6)) for name in keys]
+    widest = max(cell_len(line) for name in names for line in [*name.splitlines(), ""]) * LETTER_WIDTH + 0.4
+    rows = math.ceil(len(names) / max(1, int(inches / widest)))
+    panel.legend(
+        list(keys.values()), names, loc="outside lower center", ncols=math.ceil(len(names) / rows), **options
+    )
+
+
+def panels(panel: Figure | SubFigure, count: int, columns: int, **options: Any) -> list[Axes]:
+    """So many axes, row by row."""
+    spaces = {"wspace": 0.06, "hspace": 0.08}
+    axes = list(
+        panel.subplots(math.ceil(count / columns), columns, squeeze=False, gridspec_kw=spaces, **options).flat
+    )
+    for spare in axes[count:]:
+        spare.set_axis_off()
+    return axes[:count]
+
+
+def grid_shape(count: int, most_columns: int) -> tuple[int, int]:
+    """The fewest rows for so many panels, and the columns that fill them most evenly.
+
+    Examples
+    --------
+    >>> grid_shape(4, 3)
+    (2, 2)
+    """
+    rows = math.ceil(count / most_columns)
+    return rows, math.ceil(count / rows)
 
 
 @styled

@@ -1,5 +1,7 @@
 """What results say, in words. Each function is also a filter for a chapter's prose."""
 
+import re
+from collections.abc import Collection
 from math import isfinite, isnan
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +10,7 @@ import numpy as np
 from oldnew.present.notation import NO_BREAK, listing, number, probability, with_interval
 
 if TYPE_CHECKING:
+    from oldnew.models.model import Model
     from oldnew.results.ranking import Ranking
     from oldnew.results.subgroups.evidence import Evidence
 
@@ -27,8 +30,10 @@ OLD_NEW_SAYS_LITTLE = (
 )
 
 
-def quantity_name(quantity: str, *, verbatim: bool = False) -> str:
+def quantity_name(quantity: str, *, verbatim: bool = False, beside: Collection[str] = ()) -> str:
     """A `quantity` of the summary as a table names it. A tree's parameters are `verbatim`.
+
+    Sensitivity is no d′ if the quantities `beside` it include the old items' own SD.
 
     Examples
     --------
@@ -36,10 +41,39 @@ def quantity_name(quantity: str, *, verbatim: bool = False) -> str:
     ('Sensitivity (d′), overall', 'd, mean over people')
     """
     if quantity.startswith("overall_"):
-        return f"{quantity_name(quantity.removeprefix('overall_'), verbatim=verbatim)}, overall"
+        return (
+            f"{quantity_name(quantity.removeprefix('overall_'), verbatim=verbatim, beside=beside)}, overall"
+        )
     if verbatim:
         return quantity.replace("_over_people", ", mean over people").replace("_effect_on_", " effect on ")
+    if quantity == "sensitivity" and "old_sd" in beside:
+        return "Sensitivity (μ)"
     return QUANTITY_NAMES.get(quantity, quantity[:1].upper() + quantity[1:].replace("_", " "))
+
+
+def quantity_in(model: "Model", quantity: str) -> str:
+    """`quantity_name`, as this model means it."""
+    family = model.family
+    return quantity_name(
+        quantity, verbatim=bool(family.tree), beside=[each.quantity for each in family.parameters]
+    )
+
+
+def parameter_in(model: "Model", name: str) -> str:
+    """A parameter of the formulas, as a heading names it."""
+    general = {} if model.family.tree else {"memory": "Memory", "bias": "Response bias"}
+    return general.get(name) or quantity_in(model, name)
+
+
+def curly(text: str) -> str:
+    """Our own words with typographer's quotes.
+
+    Examples
+    --------
+    >>> curly('more "old" answers')
+    'more “old” answers'
+    """
+    return re.sub(r"(?<=\w)'(?=\w|\s)", "’", re.sub(r'"([^"]*)"', r"“\1”", text))
 
 
 def equals(name: str, share: float, decimals: int = 2) -> str:
@@ -68,7 +102,9 @@ def bayes_factor(value: float) -> str:
     return "<0.001" if value < 0.001 else number(value, 3 if value < 0.1 else 2 if value < 10 else 0)
 
 
-def compared_with(decision: str, sign: float, first: str, second: str, words: tuple[str, str] = ("higher", "lower")) -> str:
+def compared_with(
+    decision: str, sign: float, first: str, second: str, words: tuple[str, str] = ("higher", "lower")
+) -> str:
     """What a decision says of two things, as in "Memory ...". Each of them begins with its preposition.
 
     Examples
@@ -93,19 +129,29 @@ def explain_ranking(ranking: "Ranking") -> str:
     rest = [f"{model} did not converge, so it has no score." for model in table["model"][~table["converged"]]]
     if len(scored) < 2:
         return " ".join([*rest, "That leaves nothing to compare."])
-    level, worse = (listing(scored["model"][scored["clearly_worse"] == flag], empty="") for flag in (False, True))
+    level, worse = (
+        listing(scored["model"][scored["clearly_worse"] == flag], empty="") for flag in (False, True)
+    )
     if doubtful := [f"{row.unreliable} under {row.model}" for row in scored.itertuples() if row.unreliable]:
-        finding = f"No model is named the best, because some participants' scores are unreliable ({', '.join(doubtful)})."
+        reason = f"some participants' scores are unreliable ({', '.join(doubtful)})"
+        finding = f"No model is named the best, because {reason}."
     elif scored["clearly_worse"].sum() == len(scored) - 1:
         finding = f"{level} predicts left-out participants clearly better than {worse}."
     else:
-        finding = f"These data do not separate {level}" + (f"; they favour these over {worse}." if worse else ".")
+        finding = f"These data do not separate {level}" + (
+            f"; they favour these over {worse}." if worse else "."
+        )
     return " ".join([finding, *rest, *[OLD_NEW_SAYS_LITTLE] * (ranking.kind == "old/new")])
 
 
 def explain_subgroups(evidence: "Evidence") -> str:
-    normal, peak = (f"{equals('p', each.p, 3)} (Monte Carlo error {number(each.mcse, 3, bounded=True)})" for each in (evidence.normal, evidence.single_peak))
-    sentences = [f"Against one normal population, {normal}; against a flat or skewed one with a single peak, {peak}."]
+    normal, peak = (
+        f"{equals('p', each.p, 3)} (Monte Carlo error {number(each.mcse, 3, bounded=True)})"
+        for each in (evidence.normal, evidence.single_peak)
+    )
+    sentences = [
+        f"Against one normal population, {normal}; against a flat or skewed one with a single peak, {peak}."
+    ]
     for along, bound in evidence.bounds.items():
         sentences.append(
             f"Along {along}, two groups of at least a fifth of the people each could be at most "
