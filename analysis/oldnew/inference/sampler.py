@@ -81,7 +81,7 @@ def run_chains(
             acceptance=acceptance,
         )
         with ThreadPoolExecutor(threads) as pool:
-            run = _attempt(target, sampling, start, pool.map, report)
+            run = _attempt(target, sampling, start, pool.map if threads > 1 else map, report)
         if not run.diagnostics.problems(sampling) or not (
             run.diagnostics.diverged or stranded(run.statistics)
         ):

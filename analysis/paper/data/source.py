@@ -122,7 +122,7 @@ def _source(folder: Path) -> Source:
 
 
 def _download(url: str, raw: Path) -> Source:
-    from paper.analyses.download import DownloadError, download
+    from paper.data.download import DownloadError, download
 
     if not all(map(is_litter, raw.glob("[!.]*"))):
         raise InputError(f"{raw} holds files, but not the raw data. Add Exp_1 to Exp_4, or move them away.")
