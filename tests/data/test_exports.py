@@ -212,3 +212,24 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch, name, library):
     monkeypatch.setitem(sys.modules, library, None)
     with pytest.raises(InputError, match=f'"{library}".*extra "formats"'):
         oldnew.check(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"), [("Gesamt", slice(None)), ("", slice(None)), ("Total", slice(0, None, 2))]
+)
+def test_a_row_of_totals_is_no_participant(name, rows):
+    table = pd.read_csv(EXPORTS / "four-counts.csv")
+    table.loc[len(table)] = [name, "A", *table.iloc[rows, 2:].sum()]
+    assert (
+        notes_if_clean(table)
+        == "Left out 1 row with no trial, such as instructions, extra headers or totals."
+    )
+    if name:
+        assert "no trial" not in notes_if_clean(table, description={"exclude": name})
+
+
+def test_one_blank_among_the_four_counts_is_an_error():
+    table = pd.read_csv(EXPORTS / "four-counts.csv")
+    table.loc[2, "Hits"] = None
+    with pytest.raises(InputError, match='position 2, column "Hits"'):
+        oldnew.check(table)

@@ -187,3 +187,15 @@ def test_a_column_that_is_named_as_the_group_is_not_the_condition_too(trials):
     trials["condition"] = np.where(trials["participant"] < "p2", "a", "b")
     experiment = read(trials, description={"columns": {"group": "condition"}}, groups=["a", "b"])
     assert (scopes(experiment), experiment.notes) == ({"group": "between"}, ())
+
+
+@pytest.mark.parametrize("written", ["1,472.25", "1.472,25", "1 472,25", "1'472.25"])
+def test_marks_for_thousands(trials, written):
+    trials["income"] = np.where(trials["participant"] == "p0", written, "3")
+    assert read(trials, slope="income").counts.participants["income"].tolist() == [1472.25, 3, 3, 3]
+    trials.loc[trials["participant"] == "p1", "income"] = f"2{written[1]}500"
+    if written[1] in ".,":
+        with pytest.raises(InputError, match="decimals or thousands"):
+            read(trials, slope="income")
+    else:
+        assert read(trials, slope="income").counts.participants.loc["p1", "income"] == 2500

@@ -158,6 +158,11 @@ def test_a_midpoint_is_not_old(trials):
         (lambda t: t, {"values": {"rating": {"1": 1, "3": 3}}}, "with none left out"),
         (lambda t: t, {"values": {"rating": [1, 2, 3]}}, '"4" is an unknown label for rating'),
         (lambda t: t.assign(study=t.participant).query("study < 'c' or rating < 6"), {}, "stop at 5"),
+        (
+            lambda t: t.assign(response=said(t), rating=abs(t.rating - 3.5) + 0.5),
+            {"columns": {"rating": "rating"}},
+            "name it as `confidence`",
+        ),
         (lambda t: t.assign(n=1), {}, 'second count.*n = ""'),
         (lambda t: t.assign(rating=None), {}, "no old items with an answer"),
     ],
@@ -165,3 +170,17 @@ def test_a_midpoint_is_not_old(trials):
 def test_refusals(trials, change, description, message):
     with pytest.raises(InputError, match=message):
         read(change(trials), description=description)
+
+
+def test_a_trials_number_is_no_count_though_some_are_left_out(trials):
+    assert read(trials.assign(item=trials.index, n=trials.index * 2)).ratings.answers[0].tolist() == [
+        OLD,
+        NEW,
+    ]
+
+
+def test_a_study_without_ratings_is_left_out_of_them(trials):
+    answered = trials.assign(response=said(trials))
+    experiment = read(pd.concat([answered.assign(study=1), answered.assign(study=2, rating=None)]))
+    assert (len(experiment.counts), experiment.ratings.studies) == (6, ("1",))
+    assert "leave out 3 participants" in experiment.notes[0]

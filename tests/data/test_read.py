@@ -353,3 +353,9 @@ def test_the_files_and_their_digest(counts, tmp_path):
     )
     assert first.files == ()
     assert first.digest == again.digest != other.digest
+
+
+@pytest.mark.parametrize(("layout", "name"), [("trials", "n"), ("trials", "rating"), ("counts", "item")])
+def test_a_column_that_is_not_needed_may_be_doubled(layout, name, request):
+    table = request.getfixturevalue(layout).assign(**{"n": 1, name: 1, name.upper(): 2})
+    assert read(table, **ORDER).counts.n_old.tolist() == list(N_OLD.values())

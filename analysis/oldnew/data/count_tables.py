@@ -83,7 +83,7 @@ def _by_category(table: pd.DataFrame, n: NDArray[np.int64], trees: Sequence[Tree
             columns[name] = counted.reindex(wide.index).astype(
                 "int64" if len(counted) == len(wide) else "Int64"
             )
-    return wide.assign(**columns)
+    return pd.concat([wide, pd.DataFrame(columns)], axis=1)
 
 
 def label_orders(counts: Counts) -> dict[str, tuple[str, ...]]:

@@ -184,8 +184,8 @@ def read_files(data: Path, spec: Files, wanted: Set[str]) -> Table:
 def _damage(sheets: dict[Path, Sheet], n_rows: int) -> Iterator[tuple[str, str]]:
     newline_is_usual = np.mean([sheet.ends_in_newline for sheet in sheets.values()]) > 0.5
     for path, sheet in sheets.items():
-        if len(sheet.rows) != n_rows:
-            cause = "it is cut off" if len(sheet.rows) < n_rows else "some are repeated or do not belong"
-            yield str(path), f"has {several(len(sheet.rows), 'row')} in place of {n_rows:,}, so {cause}"
+        if (found := len(sheet.rows) + sheet.n_skipped) != n_rows:
+            cause = "it is cut off" if found < n_rows else "some are repeated or do not belong"
+            yield str(path), f"has {several(found, 'row')} in place of {n_rows:,}, so {cause}"
         elif newline_is_usual and not sheet.ends_in_newline:
             yield str(path), "is cut off in its last line"

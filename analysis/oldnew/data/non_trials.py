@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from oldnew.data.accuracy import scores
 from oldnew.data.answers import RESPONSE, answer_role
 from oldnew.data.description import Description
 from oldnew.data.design import Tree
-from oldnew.data.labels import answer_key, each, is_blank, number
+from oldnew.data.labels import answer_key, each, is_blank, label_key, number
 from oldnew.data.roles import Roles
 from oldnew.data.studies import Part, by_study
 from oldnew.data.table import Table
@@ -23,6 +24,20 @@ def non_trials(table: Table, description: Description, trees: Sequence[Tree]) ->
             answered = _has_answer(part, part.roles.among(suspect), trees)
             found = found.append(answered.index[~answered])
     return found
+
+
+def totals(roles: Roles) -> pd.Series:
+    """The rows that add up the others, as a spreadsheet's last row may. They are known by name or by their sums."""
+    table, columns = roles.table, roles.required("participant")
+    name = table.text(columns)
+    found = each(name, lambda text: label_key(text) in ("total", "totals", "grand total"), bool)
+    if len(name) > 3 and (name == name.iloc[-1]).sum() == 1 and pd.isna(number(name.iloc[-1])):
+        numbers = (
+            table.frame[list(table.spelling)].fillna("").apply(lambda values: each(values, number, float))
+        )
+        last = numbers.iloc[-1].dropna()
+        found.iloc[-1] |= last.any() and np.allclose(last, numbers.iloc[:-1][last.index].sum())
+    return found & ~found.all()
 
 
 def _without_truth(part: Part, trees: Sequence[Tree]) -> pd.Series:

@@ -16,12 +16,12 @@ Factors: TypeAlias = Mapping[str, Sequence[str] | None] | Sequence[str] | str
 
 # The factors that need no declaring, and the keys that give their order.
 BUILT_IN = {"phase": "phases", "condition": "conditions", "group": "groups"}
-# Tables of data and of results have these beside a column for each factor and slope.
+# Tables of data and of results have these beside a column for each factor and slope; pandas takes `self`.
 _OURS = """
     participant study name status item category cell row tree pool subgroup phases conditions groups
     response answer rating confidence correct n n_old n_trials n_ratings rate
     quantity parameter term contrast weight intercept covariate chain draw mean sd lower upper
-    pr_rope pr_positive bf01 decision verdict reliability mcse ess r_hat
+    pr_rope pr_positive bf01 decision verdict reliability mcse ess r_hat self
 """
 RESERVED = frozenset(_OURS.split())
 
@@ -84,7 +84,7 @@ class Predictors(Section):
         for name in (*self.factors, *self.slopes):
             if column_key(name) in RESERVED or not name or re.search(r"[/\\`:]", name):
                 why = (
-                    "oldnew has a column of that name"
+                    "oldnew uses that name itself"
                     if column_key(name) in RESERVED
                     else ("a name cannot be empty, or hold a slash, a colon or a backtick")
                 )

@@ -22,7 +22,10 @@ def declared_ratings(part: Part, response: pd.Series | None) -> pd.DataFrame | N
         return _from_confidence(part, response)
     if response is not None and not _is_declared(roles, "rating"):
         return None
-    return _with_length(part, *_steps(roles, "rating"))
+    rating, listed = _steps(roles, "rating")
+    if response is not None:
+        _refuse_unrelated(roles, rating, response)
+    return _with_length(part, rating, listed)
 
 
 def incidental_ratings(part: Part, response: pd.Series) -> pd.DataFrame:
@@ -37,14 +40,9 @@ def incidental_ratings(part: Part, response: pd.Series) -> pd.DataFrame:
         raise InputError(
             f"{roles.table.name}, column {listing(roles.source('rating'))}: there is no rating in it."
         )
-    for _, ratings in rating.groupby(roles.labels("study")):
+    for _, ratings in rating.dropna().groupby(roles.labels("study")):
         if not agrees(ratings, response[ratings.index]):
-            raise InputError(
-                f"{roles.table.name}, column {listing(roles.source('rating'))}: it does not run from surest new "
-                'to surest old, as some "new" answers have a higher rating than some "old" ones. In the study '
-                "description, name it as `confidence` under [columns] if it says how sure each answer was, or "
-                f"list its codes in that order as `rating` under [{roles.heading}]."
-            )
+            raise InputError(_disagreement(roles))
     # Where the answer was missed, a number off the scale is the code for that.
     return _with_length(part, rating.where(rating.isin(range(1, int(rating[answered].max()) + 1))), None)
 
@@ -59,6 +57,26 @@ def no_column(roles: Roles) -> str:
     return (
         f"{roles.table.name} has no ratings. They need a column `rating`, from 1 (surest new) to surest old; or, "
         "in a study description, `rating` or `confidence` under [columns], or `n` in [[cells]]."
+    )
+
+
+def _refuse_unrelated(roles: Roles, rating: pd.Series, response: pd.Series) -> None:
+    """An answer and a rating that were asked for apart may disagree at times, but not as a rule."""
+    for _, theirs in rating.groupby(roles.labels("study")):
+        said = theirs.groupby([theirs, response[theirs.index]]).size().unstack(fill_value=0)
+        if said.shape[1] == 2:
+            # For each cut, the "old" answers under it and the "new" ones over it.
+            astray = said["old"].cumsum() + said["new"].sum() - said["new"].cumsum()
+            if astray.min() > said.sum().min() / 2:
+                raise InputError(_disagreement(roles))
+
+
+def _disagreement(roles: Roles) -> str:
+    return (
+        f"{roles.table.name}, column {listing(roles.source('rating'))}: it does not run from surest new to "
+        'surest old, as some "new" answers have a higher rating than some "old" ones. In the study description, '
+        "name it as `confidence` under [columns] if it says how sure each answer was, or list its codes in that "
+        f"order as `rating` under [{roles.heading}]."
     )
 
 

@@ -19,6 +19,8 @@ from oldnew.errors import InputError
 FILE, LINE = "FILE", "LINE"
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[., '’])\d{3}((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?")
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -55,6 +57,13 @@ class Table:
     def has(self, column: str) -> bool:
         return column_key(column) in self.spelling
 
+    def is_usable(self, column: str) -> bool:
+        """Whether a column can be read: every file has it once, and none of its formulas lacks a value."""
+        if not self.has(column) or column_key(column) in self.doubled:
+            return False
+        values = self.frame[column_key(column)].unique()
+        return all(isinstance(value, str) and not value.startswith(NO_VALUE) for value in values)
+
     def select(self, keep: pd.Series) -> Self:
         return self if keep.all() else replace(self, frame=self.frame[keep])
 
@@ -83,7 +92,13 @@ class Table:
 
     def numbers(self, column: str) -> pd.Series:
         """A column of numbers with decimal points or commas, NaN where it is blank."""
-        text = self.text([column])
+        written = self.text([column])
+        text = each(written, _ungrouped)
+        if (text != written)[written.str.contains(r"\..*[.,]")].any():  # Points mark thousands here.
+            unclear = each(written, lambda value: bool(_THOUSANDS_OR_DECIMALS.fullmatch(value)), bool)
+            self.refuse(
+                unclear, [column], "could have decimals or thousands. Leave out the marks for thousands."
+            )
         values = each(text, number, float)
         bad = ~np.isfinite(values) & ~each(text, is_blank, bool)
         self.refuse(bad, [column], "is not a number. Write digits alone, or leave the cell empty.")
@@ -165,6 +180,14 @@ def _matches(value: str, code: str | Range) -> bool:
 def doubled_keys(keys: Sequence[str]) -> frozenset[str]:
     index = pd.Index(keys)
     return frozenset(index[index.duplicated()])
+
+
+def _ungrouped(text: str) -> str:
+    """A number without its marks for thousands, where they cannot be its decimal mark."""
+    match = _GROUPED.fullmatch(text)
+    if not match or _THOUSANDS_OR_DECIMALS.fullmatch(text):
+        return text
+    return text.replace(match["mark"], "")
 
 
 def _text(values: pd.Series) -> np.ndarray:

@@ -95,6 +95,9 @@ def _labelled(
             labels[name] = _stated_number(name, stated[name])
         elif roles.source(name) or roles.values.get(name):
             labels[name] = _slope(roles, name)
+    # A table of cells needs no item, so a column of that name need not be whole.
+    if not rows.index.is_unique and not all(map(roles.table.is_usable, roles.source("item"))):
+        return rows.assign(**labels, item="")
     return rows.assign(**labels, item=each(roles.labels("item"), lambda item: "" if is_blank(item) else item))
 
 
@@ -115,7 +118,9 @@ def _stated_number(slope: str, label: str) -> float:
 
 
 def _whole_answer(roles: Roles, rows: pd.DataFrame) -> pd.Series:
-    more = [*roles.source("rating"), *(roles.columns["confidence"] or ())]
+    more = list(
+        filter(roles.table.is_usable, [*roles.source("rating"), *(roles.columns["confidence"] or ())])
+    )
     return each(rows["answer"] + " " + roles.table.text(more) if more else rows["answer"], code_key)
 
 
@@ -124,10 +129,11 @@ def _holds_counts(roles: Roles, rows: pd.DataFrame, description: Description) ->
     if not roles.source("n") or roles.columns["n"]:
         return bool(roles.source("n"))
     person = roles.identities()["participant"]
-    n = each(roles.table.text(roles.source("n")), number, float).groupby(person)
-    if ((n.size() > 11) & (n.nunique() == n.size()) & (n.max() - n.min() < n.size())).all():
-        return False
     if rows["response"].dropna().isin(["old", "new"]).all():
         kinds = rows[["status", "category", *description.factor_names]]
-        return not kinds.assign(participant=person, answer=_whole_answer(roles, rows)).duplicated().any()
-    return True
+        if kinds.assign(participant=person, answer=_whole_answer(roles, rows)).duplicated().any():
+            return False
+    n = each(roles.table.text(roles.source("n")), number, float).groupby(person)
+    # Counts that all differ are few and far apart, and not those of single items.
+    serial = (n.max() - n.min() < n.size()) | bool(roles.source("item"))
+    return not ((n.size() > 11) & (n.nunique() == n.size()) & serial).all()

@@ -45,7 +45,7 @@ def implied_cells(roles: Roles, trees: Sequence[Tree]) -> tuple[Cell, ...]:
 
 
 def _four_outcomes(roles: Roles) -> tuple[Cell, ...]:
-    if roles.columns["status"] or roles.source("status"):
+    if roles.source("status"):
         return ()
     header = roles.table.spelling.values()
     found = [
@@ -54,6 +54,8 @@ def _four_outcomes(roles: Roles) -> tuple[Cell, ...]:
     ]
     if all(len(names) == 1 for names in found):
         (hits,), (misses,), (false_alarms,), (rejections,) = found
+        for pair in ((hits, misses), (false_alarms, rejections)):
+            _columns(roles.table, pair)  # Refuses a row that has one count of the two.
         return (
             Cell(status="old", n_old=(hits,), n_trials=(hits, misses)),
             Cell(status="new", n_old=(false_alarms,), n_trials=(false_alarms, rejections)),
@@ -63,6 +65,11 @@ def _four_outcomes(roles: Roles) -> tuple[Cell, ...]:
             f"{roles.table.name} has the columns {listing(name for names in found for name in names)}. Counts take "
             f"one column each of {listing(OUTCOMES)}; or else [[cells]] in a study description, with the number of "
             "trials. `oldnew init` drafts one."
+        )
+    if not roles.table.has("status") and not roles.source("response"):
+        raise InputError(
+            f'{roles.table.name} has no column "status", only {listing(header, 30)}. Name the right one in a study '
+            "description; `oldnew init` drafts one. If the columns count a tree's categories, give --model FILE.eqn."
         )
     return ()
 

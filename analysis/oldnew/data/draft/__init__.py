@@ -113,7 +113,7 @@ def _columns(
     needed = ["participant"] if wide else ["participant", "status"]
     if not wide and not roles.keys() & {"rating", "correct", "n_old"}:
         needed.append("response")
-    for role in dict.fromkeys([*needed, "response", *roles, *_OPTIONAL]):
+    for role in dict.fromkeys([*needed, "status", "response", *roles, *_OPTIONAL]):
         if role == "rating" and "rating" in roles and "response" in roles:
             yield f"# confidence = {toml(roles[role])}  # For models of ratings, if it says how sure the answer was;"
             yield f"# rating = {toml(roles[role])}  # or this, if it runs from new to old."
@@ -121,7 +121,7 @@ def _columns(
             yield f"{role} = {toml(roles[role])}"
         elif role in needed:
             yield f'# {role} = "…"  # Needed.'
-        elif table.has(role) and table.spelling[role] in roles.values():
+        elif table.has(role) and (role == "status" or table.spelling[role] in roles.values()):
             yield f'{role} = ""  # The column of this name has another role.'
     for name in unused[:60]:
         codes = survey.text[name].dropna().unique()

@@ -55,6 +55,9 @@ def _outcomes(names: list[str]) -> Wide | None:
                 break
     if not found["hits"] or not found["false alarms"]:
         return None
+    counted = [name for columns in found.values() for name in columns.values()]
+    if [list(found[outcome]) for outcome in OUTCOMES] == [[""]] * 4:
+        return Wide(counted, ["", f"# The counts need no describing: {toml(counted)[1:-1]}"], [])
     lines = []
     for status, (said_old, said_new) in _PAIRS.items():
         for label, name in found[said_old].items():
@@ -68,7 +71,7 @@ def _outcomes(names: list[str]) -> Wide | None:
                     f"n_trials = []  # Needed: the number of {status} items, or the column that has it."
                 )
     conditions = list(found["hits"]) if len(found["hits"]) > 1 else []
-    return Wide([name for columns in found.values() for name in columns.values()], lines, conditions)
+    return Wide(counted, lines, conditions)
 
 
 def _ratings(names: list[str]) -> Wide | None:

@@ -11,7 +11,6 @@ from oldnew.data.accuracy import CORRECT
 from oldnew.data.draft.vocabulary import named_like, side
 from oldnew.data.labels import each, is_blank, natural, number, unify_codes
 from oldnew.data.table import Table, matches
-from oldnew.data.workbooks import NO_VALUE
 
 MOST_LEVELS, MOST_ANSWERS = 8, 12
 
@@ -25,20 +24,14 @@ class Survey:
     @classmethod
     def of(cls, table: Table) -> Self:
         columns = {}
-        for key, name in table.spelling.items():
-            distinct = pd.Series(table.frame[key].unique(), dtype=object)
-            if (
-                key not in table.doubled
-                and distinct.notna().all()
-                and not distinct.str.startswith(NO_VALUE).any()
-            ):
-                text = table.text([name])
-                # It takes long to compare the spellings of many values, and those are no codes.
-                if len(distinct) < 200:
-                    text = unify_codes(text).mask(
-                        each(text, lambda value: value.lower() != "none" and is_blank(value), bool)
-                    )
-                columns[name] = text.mask(text == "")
+        for name in filter(table.is_usable, table.spelling.values()):
+            text = table.text([name])
+            # It takes long to compare the spellings of many values, and those are no codes.
+            if text.nunique() < 200:
+                # "None" is often the name of a control condition.
+                blank = each(text, lambda value: value.lower() != "none" and is_blank(value), bool)
+                text = unify_codes(text).mask(blank)
+            columns[name] = text.mask(text == "")
         return cls(pd.DataFrame(columns, table.frame.index).dropna(axis=1, how="all"))
 
     def codes(self, name: str) -> list[str]:
