@@ -38,7 +38,7 @@ lab: setup ## Open the chapters as notebooks in JupyterLab; saving one updates i
 	$(BIN)/jupyter-lab --notebook-dir . --ServerApp.default_url /lab/tree/book $(LAB_OPTIONS)
 
 browser: setup ## Open every page of the built site in Chromium, offline, and report faults (SITE)
-	SITE=$(call quoted,SITE) $(BIN)/python -m pytest --quiet tests/browser/check_site.py
+	SITE=$(call quoted,SITE) $(BIN)/python -m pytest --quiet tests/browser/check_*.py
 
 crosscheck: setup ## Compare the PyMC models with Stan (needs CmdStan)
 	$(BIN)/python stan/crosscheck.py

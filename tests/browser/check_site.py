@@ -1,97 +1,44 @@
-"""Every page of a built site, in Chromium with the network off. `make browser` runs this; `make test` does not."""
+"""What must hold of every page of a built site."""
 
-import os
-import shutil
-from functools import cache
+import json
+import re
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
-import pytest
-from bs4 import BeautifulSoup
-from playwright.sync_api import sync_playwright
+import nbformat
 
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-PHONE = {"width": 360, "height": 740}
-DESKTOP = {"width": 1300, "height": 900}
-
-CLIPPED_TABLES = """() => [...document.querySelectorAll("article table")]
-  .filter((table) => table.offsetWidth > table.parentElement.clientWidth + 1)
-  .map((table) => `table ${table.id} does not fit a desktop`)"""
-
-FAULTS_ON_PAGE = r"""async () => {
-  await window.MathJax?.startup?.promise;
-  await document.fonts.ready;
-  const all = (selector) => [...document.querySelectorAll(selector)];
-  const overflow = () => Math.max(
-    ...all("html, .bd-article-container, .bd-article").map((box) => box.scrollWidth - box.clientWidth));
-  const folded = overflow();
-  all("details").forEach((cell) => (cell.open = true));
-  const prose = document.querySelector("article, .bd-search-container").cloneNode(true);
-  prose.querySelectorAll("pre, code, .math, .value, .code-cell, script").forEach((node) => node.remove());
-  return [
-    ...all("img").filter((image) => !image.naturalWidth).map((image) => `broken image ${image.src}`),
-    ...all("article img").filter((image) => !image.alt).map((image) => `no alt text for ${image.src}`),
-    ...all(".math")
-      .filter((formula) => !formula.querySelector("mjx-container")
-        || formula.querySelector("mjx-merror, mjx-mtext[style*='red']"))
-      .map((formula) => `unrendered formula ${formula.textContent}`),
-    ...(prose.textContent.match(/\$[^$]+\$|\\[a-z]{2,}|\{(glue|cite|numref|ref|eq)\b\S*|:::/g) ?? [])
-      .map((markup) => `raw markup ${markup}`),
-    ...[folded, overflow()].filter((pixels) => pixels > 1).map((pixels) => `scrolls sideways by ${pixels} px`),
-  ];
-}"""
+from tests.browser import faults
 
 
-@pytest.fixture(scope="module")
-def context():
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-    assert chromium, "Install Chromium, or name it with CHROMIUM=/path/to/it."
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        yield browser.new_context(offline=True, viewport=PHONE)
-        browser.close()
+def test_page_is_sound(phone, page_path):
+    assert faults.in_browser(phone, page_path) == []
 
 
-def faults_in_browser(context, path):
-    faults, page = [], context.new_page()
-    page.on("console", lambda said: said.type == "error" and faults.append(f"console error: {said.text}"))
-    page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
-    page.on("requestfailed", lambda request: faults.append(f"could not load {request.url}"))
-    page.goto(path.as_uri())
-    faults += page.evaluate(FAULTS_ON_PAGE)
-    page.set_viewport_size(DESKTOP)
-    faults += page.evaluate(CLIPPED_TABLES)
-    page.close()
-    return faults
+def test_no_link_is_broken(site):
+    pages = [*site.glob("*.html"), *site.glob("source/*.html")]
+    assert [(path.name, fault) for path in pages for fault in faults.broken_links(path, site)] == []
 
 
-@cache
-def parsed(path):
-    soup = BeautifulSoup(path.read_text("utf-8"), "html.parser")
-    return {tag["id"] for tag in soup.select("[id]")}, {tag["href"] for tag in soup.select("a[href]")}
+def test_a_link_that_names_a_passage_leads_below_the_top_of_its_chapter(site):
+    assert [(p.name, fault) for p in site.glob("*.html") for fault in faults.links_that_stop_short(p)] == []
 
 
-def broken_links(path, site):
-    for href in sorted(parsed(path)[1]):
-        address = urlsplit(href)
-        if address.scheme in ("http", "https", "mailto"):
-            continue
-        target = (path.parent / unquote(address.path)).resolve() if address.path else path
-        if not (target.is_file() and target.is_relative_to(site)):
-            yield f"broken link {href}"
-        elif address.fragment and unquote(address.fragment) not in parsed(target)[0]:
-            yield f"broken anchor {href}"
+def test_each_table_s_csv_is_that_table_as_numbers(site):
+    assert [fault for path in site.glob("*.html") for fault in faults.tables_unlike_their_csv(path)] == []
 
 
-def test_page_is_sound(context, site, page_path):
-    assert [*faults_in_browser(context, page_path), *broken_links(page_path, site)] == []
+def test_each_notebook_has_its_page_s_figures_and_no_dead_link(site):
+    for path in site.glob("notebooks/*.ipynb"):
+        notebook = json.loads(path.read_text("utf-8"))
+        nbformat.validate(notebook)
+        cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
+        prose = "\n".join(cell["source"] for cell in cells)
+        figures = faults.parsed(site / f"{path.stem}.html").select("article figure")
+        attached = [name for cell in cells for name in cell.get("attachments", ())]
+        assert attached == [f"{figure['id']}.png" for figure in figures], path.name
+        targets = set(re.findall(r"(?<!\\)\]\((?!https?:|attachment:)([^)]*)\)", prose))
+        anchors = re.findall('(?:<a id="|## (?=References))([\\w-]+)', prose)
+        assert targets == {f"#{anchor}" for anchor in anchors}, path.name
+        assert not re.search(r"\{(cite|numref|eq)\b|\{%|<table|<div", prose), path.name
 
 
 def test_no_file_holds_a_path_of_this_machine(site):
@@ -100,29 +47,23 @@ def test_no_file_holds_a_path_of_this_machine(site):
     assert [path for path in files if checkout + b"/" in path.read_bytes()] == []
 
 
-def test_a_link_to_a_cell_unfolds_it_and_leads_on_to_the_source(context, site):
-    pages = sorted(site.glob("*.html"))
-    links = [href for path in pages for href in sorted(parsed(path)[1]) if ".html#cell-" in href]
-    assert links, "No page links to a cell of another, as a scorecard does."
-    page = context.new_page()
-    page.goto(f"{site.as_uri()}/{links[0]}")
-    assert page.locator("details[open]").get_attribute("id") == urlsplit(links[0]).fragment
-    cell = page.locator("details:has(a.source-link)").first
-    cell.evaluate("cell => cell.open = true")
-    cell.locator("a.source-link").first.click()
-    page.wait_for_url("**/source/oldnew.*")
-    assert page.locator(".source-page pre").is_visible()
-
-
-def test_the_checks_find_what_they_look_for(context, tmp_path):
+def test_the_checks_find_what_they_look_for(phone, tmp_path):
     path = tmp_path / "faulty.html"
+    (tmp_path / "other.html").write_text('<article><section id="top"><h1>Choices</h1></section></article>')
+    (tmp_path / "short.csv").write_text("mean\n")
+    (tmp_path / "text.csv").write_text('mean\n"0.25 [0.11, 0.42]"\n')
+    table = '<table id="{0}" style="width: 2000px"><caption class="tools"><a href="{0}.csv">CSV</a></caption>'
+    row = "<tbody><tr><td>0.25 [0.11, 0.42]</td></tr></tbody></table>"
     path.write_text(
-        '<article><img src="gone.png"><span class="math">x</span> $y$ <a href="gone.html">a</a>'
-        '<a href="#gone">b</a><p style="width: 900px">wide</p>'
-        '<table style="width: 2000px"><tr><td>wider</td></tr></table></article><script>fail()</script>'
+        '<article><div class="cell"></div><img src="gone.png"><span class="math">x</span> $y$ <a href="gone.html">a</a>'
+        '<a href="#gone">b</a><section><p><a class="internal" href="other.html#top">a refit</a></p></section>'
+        f"{table.format('short')}{row}{table.format('text')}{row}</article><script>fail()</script>"
     )
-    found = "\n".join([*faults_in_browser(context, path), *broken_links(path, tmp_path)])
-    for fault in ("broken image", "no alt text", "unrendered formula", "raw markup", "broken link"):
-        assert fault in found
-    for fault in ("broken anchor", "scrolls sideways", "script error", "could not load", "does not fit"):
-        assert fault in found
+    found = [*faults.in_browser(phone, path), *faults.broken_links(path, tmp_path)]
+    found += [*faults.links_that_stop_short(path), *faults.tables_unlike_their_csv(path)]
+    expected = (
+        "broken image, no alt text, unrendered formula, raw markup, broken link, broken anchor, scrolls sideways, "
+        "script error, could not load, does not fit, off the screen, too small to tap, code before the first, "
+        "leads only to the top, short has 1 rows, 0.25 of text is no number"
+    )
+    assert [fault for fault in expected.split(", ") if fault not in "\n".join(found)] == []

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from types import ModuleType
 
 import numpy as np
 import pandas as pd
@@ -131,12 +132,13 @@ def test_the_report_follows_the_design_and_the_results(report):
 def test_the_notebook_runs_where_the_folder_was_moved_to(report, tmp_path, monkeypatch):
     notebooks = shutil.copytree(report, tmp_path / "sent") / "html" / "notebooks"
     monkeypatch.chdir(notebooks)
-    shown, names = [], {}
-    monkeypatch.setattr("oldnew.publish.page.Page.figure", lambda _, key, figure: shown.append(key))
+    shown, main = [], ModuleType("__main__")
+    monkeypatch.setitem(sys.modules, "__main__", main)
+    monkeypatch.setattr("oldnew.publish.page.Page.figure", lambda _, key, *drawn: shown.append(key))
     for cell in json.loads((notebooks / "index.ipynb").read_text())["cells"]:
         if cell["cell_type"] == "code":
-            exec("".join(cell["source"]), names)
-    assert sorted(shown) == sorted(path.stem for path in (report / "results" / "figures").iterdir())
+            exec("".join(cell["source"]), vars(main))
+    assert sorted(shown) == sorted(path.stem for path in (report / "results" / "figures").glob("*.svg"))
 
 
 def test_the_other_commands_write_what_the_report_does(data, report, tmp_path):

@@ -9,7 +9,14 @@ from oldnew.paper.comparison import mismatched_elpds
 from oldnew.paper.ledger import ENTRIES, FINDINGS, Ledger, published
 from oldnew.paper.reproduction import Reproduction
 from oldnew.paper.scorecard import NO_CAUSE, VERDICTS, findings, scorecard, tally, verdict
-from oldnew.paper.scorecard_views import FAMILIES, findings_table, notes_table, numbers_table, overview_figure
+from oldnew.paper.scorecard_views import (
+    FAMILIES,
+    differences_table,
+    findings_table,
+    notes_table,
+    numbers_table,
+    overview_figure,
+)
 from oldnew.publish.page import Page
 from oldnew.publish.protocol import Record
 from oldnew.results.scores import leave_one_out
@@ -38,7 +45,7 @@ class KeptPage(Page):
 
 @pytest.fixture
 def ledger():
-    return Ledger(KeptPage())
+    return Ledger(KeptPage(), likelihood="code-2ht", priors="tab-priors")
 
 
 def card_of(ledger, *, simulated=False, published_data=True):
@@ -98,9 +105,12 @@ def test_causes_stand_only_beside_disagreements(ledger):
     }
     assert card["recomputed"].isna().sum() == 10
 
-    shown = numbers_table(card, *FAMILIES)
-    assert len(shown) == 163 and len(notes_table(card)) == 3
-    assert (shown["Verdict"][0].text, shown["Ours"][0].target) == ("differs\xa0(1)", "one#cell-2")
+    first = {each["heading"][0]["text"]: each["cells"][0] for each in numbers_table(card, *FAMILIES).shown()}
+    targets = [piece["target"] for pieces in first.values() for piece in pieces if piece["kind"] == "link"]
+    assert targets == ["code-2ht", "tab-priors", "one#cell-2", "note-1"]
+    assert list(notes_table(card).texts()["Explanation"]) == ["Some left.", NO_CAUSE, "Not public."]
+    differing = differences_table(card).texts()[["Paper", "Ours", "Cause"]]
+    assert differing.to_numpy().tolist() == [["285", "100", "Some left."], ["44", "10", NO_CAUSE]]
     assert [len(line.get_xdata()) for line in overview_figure(card).axes[0].lines] == [150, 1, 2, 10]
 
 
@@ -136,10 +146,12 @@ def test_the_test_chooses_the_sentence(ledger):
     ledger.finding("a", "It rises.", holds=True, yes="It rose.", no="It did not.")
     ledger.finding("b", "It falls.", holds=False, yes="It fell.", no="It did not.")
     ledger.untested("c", "It sings.", why="Nobody listened.")
-    assert ledger.page.kept("text") == {"a": "It rose.", "b": "It did not.", "c": "Nobody listened."}
-    assert ledger.page.kept("flag") == {"a": True, "b": False, "c": False}
+    kept = {
+        key: (finding["holds"], finding["sentence"]) for key, finding in ledger.page.kept("value").items()
+    }
+    assert kept == {"a": (True, "It rose."), "b": (False, "It did not."), "c": (None, "Nobody listened.")}
     table = findings_table(findings(ledger.page.records(FINDINGS)))
-    assert [mark.text for mark in table["Outcome"]] == ["fails", "untested", "holds"]
+    assert list(table.texts()["Outcome"]) == ["fails", "untested", "holds"]
 
 
 def test_reversing_an_effect_reverses_its_sentence(ledger, small_fit):
@@ -152,7 +164,7 @@ def test_reversing_an_effect_reverses_its_sentence(ledger, small_fit):
     assert flipped.mean("cond.effect") == pytest.approx(1 / raised.mean("cond.effect"))
     assert "the CS+ was clearly better" in raised.sentence("cond.effect")
     flipped.test(ledger, "cond.effect", "CS+ wins.", holds=flipped.decision("cond.effect") == ("clear", 1))
-    sentence = ledger.page.kept("text")["two_ht_cond_effect"]
+    sentence = ledger.page.kept("value")["two_ht_cond_effect"]["sentence"]
     assert "the CS− was clearly better" in sentence and sentence.endswith("not what the paper reports.")
 
 

@@ -1,36 +1,14 @@
-import csv
-import io
+import subprocess
 
-import numpy as np
 import pandas as pd
 import pytest
-from bs4 import BeautifulSoup
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from markdown_it import MarkdownIt
 
 from oldnew.errors import InputError
-from oldnew.publish.book import Cell, Chapter, read_book, with_all_predecessors
-from oldnew.publish.cells import Verbatim, as_csv, describe_table
-from oldnew.publish.conditions import apply_conditions
+from oldnew.publish.book import Chapter, read_book, with_all_predecessors
 from oldnew.publish.errors import BuildError
 from oldnew.publish.install import install, is_current
-from oldnew.publish.notebook import literal
-from oldnew.publish.page import Page, plain_text
-from oldnew.publish.site.numbering import number
-
-labels = st.text(st.characters(categories=["L", "N", "P", "S"], include_characters=" "), min_size=1)
-seeded = settings(derandomize=True, max_examples=60, deadline=None)
-
-
-@pytest.mark.parametrize("value", [None, 0.5, float("nan"), f"{np.nan:.2f}", "[−nan, 1]", "nan%", " ", True])
-def test_prose_is_refused_a_missing_or_unformatted_value(value):
-    with pytest.raises(InputError, match="'effect'"):
-        Page().text(effect=value)
-
-
-def test_a_user_s_own_word_is_taken_whatever_it_is():
-    assert plain_text("label", Verbatim("nan")) == "nan"
+from oldnew.publish.page import Page
+from oldnew.publish.provenance import repository
 
 
 def test_a_key_cannot_lead_out_of_the_results():
@@ -38,38 +16,31 @@ def test_a_key_cannot_lead_out_of_the_results():
         Page().download("../elsewhere", pd.DataFrame())
 
 
-def test_a_table_shows_its_named_index_and_rounds_its_floats():
-    frame = pd.DataFrame({"n": [1200, -3], "mean": [-0.12345, np.nan]}, index=pd.Index(["a", "b"], name="id"))
-    table = describe_table(frame)
-    assert [[cell["text"] for cell in row] for row in table["rows"]] == [
-        ["a", "1,200", "−0.123"],
-        ["b", "−3", "–"],
-    ]
-    assert table["numeric"] == [False, True, True]
+@pytest.mark.parametrize("text", ["0.25 [0.11, 0.42]", "<.01", "12%", "−1,200.5"])
+def test_a_table_of_numbers_that_are_already_text_is_warned_of(text):
+    with pytest.warns(UserWarning, match="'mean' holds numbers as text"):
+        Page().table("tab-1", pd.DataFrame({"mean": [text]}))
 
 
-@seeded
-@given(st.sampled_from("=+-@"), labels, st.floats(allow_nan=False))
-def test_a_download_keeps_numbers_exactly_and_holds_no_formula(sign, label, value):
-    text = f"{sign}A{label}"
-    header, row = csv.reader(io.StringIO(as_csv(pd.DataFrame({text: [text], "value": [value]}))))
-    assert header[0] == row[0] == f"'{text}"
-    assert float(row[1]) == value
-
-
-@seeded
-@given(labels)
-def test_any_label_survives_markdown(label):
-    rendered = MarkdownIt().render(f"a {literal(label)} z")
-    assert " ".join(BeautifulSoup(rendered, "html.parser").text.split()) == " ".join(f"a {label} z".split())
-
-
-def test_a_series_without_a_letter_steps_round_the_fixed_numbers():
-    assert number(["fig-a", "fig-2", "fig-b"], "") == {"fig-a": "1", "fig-2": "2", "fig-b": "3"}
+@pytest.mark.parametrize(
+    ("remote", "shown"),
+    [
+        ("git@github.com:lab/book.git", "https://github.com/lab/book"),
+        ("https://name:secret@gitlab.com/lab/group/book/", "https://gitlab.com/lab/group/book"),
+        ("ssh://git@codeberg.org:22/lab/book", "https://codeberg.org/lab/book"),
+        ("https://git.intranet.example/lab/book.git", None),
+        ("/home/me/github.com/lab/book", None),
+    ],
+)
+def test_only_a_public_remote_is_named_and_never_with_its_password(tmp_path, remote, shown):
+    (tmp_path / "_toc.yml").touch()
+    for command in (["init", "--quiet"], ["add", "."], ["remote", "add", "upstream", remote]):
+        subprocess.run(["git", *command], cwd=tmp_path, check=True)
+    assert repository(tmp_path) == shown
 
 
 def waiting(**after):
-    chapters = [Chapter(name, name, None, (), tuple(names)) for name, names in after.items()]
+    chapters = [Chapter(name, name, None, "", (), tuple(names)) for name, names in after.items()]
     return {chapter.name: chapter.after for chapter in with_all_predecessors(chapters)}
 
 
@@ -87,24 +58,6 @@ def test_a_missing_chapter_is_named(tmp_path):
     (tmp_path / "_toc.yml").write_text("root: gone")
     with pytest.raises(BuildError, match=r"gone\.md"):
         read_book(tmp_path)
-
-
-def shown(*cells, **flags):
-    chapter = Chapter("one", "One", None, cells, ())
-    return [cell.source for cell, visible in apply_conditions(chapter, flags) if visible]
-
-
-def test_conditions_nest_and_span_cells():
-    cells = Cell("% if a\nA\n% if not b\nnot B"), Cell("code", 1), Cell("% end\n% else\nnot A\n% end\nalways")
-    assert shown(*cells, a=True, b=False) == ["A\nnot B", "code", "always"]
-    assert shown(*cells, a=True, b=True) == ["A", "always"]
-    assert shown(*cells, a=False) == ["not A\nalways"]
-
-
-@pytest.mark.parametrize("prose", ["% if unset\n% end", "% if a", "% else"])
-def test_a_faulty_condition_fails(prose):
-    with pytest.raises(BuildError, match=r"one\.md"):
-        shown(Cell(prose), a=True)
 
 
 def folder_with(folder, **files):

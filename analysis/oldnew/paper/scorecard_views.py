@@ -121,7 +121,7 @@ def differences_table(card: pd.DataFrame) -> Table:
     """Every number that differs. A cause that several rows in turn share is spelt out once."""
     frame = with_note_numbers(card).query("verdict == 'differs'")
     columns = {
-        "Quantity": lambda row: f"{row['analysis']}: {_quantity(row)}",
+        "Quantity": lambda row: [f"{row['analysis']}: {_quantity(row)}", *_model_links(row)],
         "Paper": _printed,
         "Ours": _ours,
         "Cause": lambda row: ["As above", *_note_link(row)] if row["as_above"] else row["note"],
@@ -131,7 +131,7 @@ def differences_table(card: pd.DataFrame) -> Table:
 
 def numbers_table(card: pd.DataFrame, *families: str) -> Table:
     columns = {
-        "Quantity": _quantity,
+        "Quantity": lambda row: [_quantity(row), *_model_links(row)],
         "Paper": _printed,
         "Ours": _ours,
         "MCSE": column("mcse", lambda mcse: "<.001" if mcse < 0.001 else number(mcse, 3, bounded=True)),
@@ -142,7 +142,6 @@ def numbers_table(card: pd.DataFrame, *families: str) -> Table:
             Mark(row["verdict"].replace(" ", "\xa0"), TONES[row["verdict"]]),
             *_note_link(row),
         ],
-        "Model": _model_links,
     }
     return Table(with_note_numbers(card)[family(card).isin(families)], columns)
 
@@ -185,7 +184,7 @@ def _note_link(row: Row) -> list[str | Link]:
     return [] if pd.isna(position) else ["\xa0", Link(f"({position})", f"note-{position}")]
 
 
-def _model_links(row: Row) -> list[str | Link] | None:
+def _model_links(row: Row) -> list[str | Link]:
     if not row["likelihood"]:
-        return None
-    return [Link("likelihood", row["likelihood"]), ", ", Link("priors", row["priors"])]
+        return []
+    return [" (", Link("likelihood", row["likelihood"]), ", ", Link("priors", row["priors"]), ")"]

@@ -84,14 +84,14 @@ def relink(page: Tag, chapter: Chapter, book: Book, references: Mapping[str, str
     """A notebook travels alone. It lists the works it cites, and names other chapters if the site has no address."""
     site = book.config.get("html", {}).get("baseurl")
     titles = {f"{other.name}.html": other.title for other in book.chapters}
-    cited, wanted = {}, set()
+    cited, wanted = set(), set()
     for link in page.find_all("a", href=True):
         address = str(link["href"]).removeprefix(f"{chapter.name}.html") or "#"
         file, _, anchor = address.partition("#")
         if address in references:
-            file, anchor = "", f"reference-{anchor}"
-            cited[anchor], address = references[address], f"#{anchor}"
-        if is_web_address(address) or (anchor and not file):
+            cited.add(references[address])
+            link["href"] = "#References"
+        elif is_web_address(address) or (anchor and not file):
             link["href"] = address
             wanted.add(anchor)
         elif site:
@@ -105,8 +105,7 @@ def relink(page: Tag, chapter: Chapter, book: Book, references: Mapping[str, str
                 link.append(f" (in “{titles[file]}”)")
             link.unwrap()
     if cited:
-        entries = sorted(cited.items(), key=lambda entry: entry[1])
-        page.extend([new("h2", "References"), *(new("div", parsed(text), id=id) for id, text in entries)])
+        page.extend([new("h2", "References"), *map(parsed, sorted(cited))])
     for target in page.find_all(id=True):
         if (anchor := str(target.attrs.pop("id"))) in wanted:
             marker = new("span", id=anchor, class_="anchor")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bs4 import Tag
 
-from oldnew.publish.book import Book, Chapter
+from oldnew.publish.book import Book
 from oldnew.publish.markup import having, new, parsed
 from oldnew.publish.protocol import Outcome
 from oldnew.publish.settings import Imprint
@@ -15,32 +15,46 @@ from oldnew.publish.site.sources import Sources
 from oldnew.publish.site.symbols import spell_out_symbols
 
 ARTICLE = re.compile(r'(<article class="bd-article">.*</article>)', re.DOTALL)
+CODE_BOX = '<div class="highlight-ipython3 notranslate"><div class="highlight">'
+CELL_CODE = re.compile(f"({CODE_BOX})(<pre>.*?</pre>)", re.DOTALL)
 LONG_TEXT = 28  # characters, past which a table's cell may wrap
 
 
 def finish_articles(
     site: Path, book: Book, outcomes: Mapping[str, Outcome], imprint: Imprint, sources: Sources
 ) -> dict[str, str]:
-    """Rewrite the pages. Returns each one's article with its cells emptied, for the other formats."""
+    """Rewrite the pages. Returns each one's article with its cells empty, for the other formats."""
     pages = {c.name: ARTICLE.split((site / f"{c.name}.html").read_text("utf-8")) for c in book.chapters}
-    articles = {name: parsed(article) for name, (_, article, _) in pages.items()}
-    for chapter in book.chapters:
-        article = articles[chapter.name]
-        for number, cell in enumerate(having(article, "div", "cell"), 1):
-            cell["id"] = f"cell-{number}"
+    # The cells' highlighted code is most of a page, and parsing it would double the time that this takes.
+    articles = {name: parsed(CELL_CODE.sub(r"\1", article)) for name, (_, article, _) in pages.items()}
+    for name, article in articles.items():
+        tidy(article)
         put_prose_first(article)
-        link_to_source(article, chapter, outcomes[chapter.name], sources)
+        link_shown_source(article, outcomes[name], sources)
     add_byline(articles[book.chapters[0].name], imprint)
     spell_out_symbols(articles.values())
     write_search_index(articles, site)
-    for name, (before, _, after) in pages.items():
-        for cell in articles[name].find_all("td"):
-            if len(cell.get_text()) > LONG_TEXT:
-                cell["class"] = " ".join([*cell.get_attribute_list("class"), "long"])
-        (site / f"{name}.html").write_text(f"{before}{articles[name]}{after}", "utf-8")
-        for cell in having(articles[name], "div", "cell"):
-            cell.clear()
-    return {name: str(article) for name, article in articles.items()}
+    finished = {name: str(article) for name, article in articles.items()}
+    for chapter in book.chapters:
+        before, article, after = pages[chapter.name]
+        names = sources.packages.imported(*chapter.code)
+        codes = [sources.with_links(code, names) for _, code in CELL_CODE.findall(article)]
+        *parts, last = finished[chapter.name].split(CODE_BOX)
+        article = "".join(f"{part}{CODE_BOX}{code}" for part, code in zip(parts, codes, strict=True)) + last
+        (site / f"{chapter.name}.html").write_text(f"{before}{article}{after}", "utf-8")
+    return finished
+
+
+def tidy(article: Tag) -> None:
+    for number, cell in enumerate(having(article, "div", "cell"), 1):
+        cell["id"] = f"cell-{number}"
+    for caption in having(article, "span", "caption-text"):
+        # Sphinx numbers equations through the book only if it numbers figures too, but each has its own number.
+        if counted := caption.find_previous_sibling("span", class_="caption-number"):
+            counted.extract()
+    for entry in article.find_all("td"):
+        if len(entry.get_text()) > LONG_TEXT:
+            entry["class"] = " ".join([*entry.get_attribute_list("class"), "long"])
 
 
 def put_prose_first(article: Tag) -> None:
@@ -56,17 +70,13 @@ def put_prose_first(article: Tag) -> None:
     last.insert_after(*reversed(early))
 
 
-def link_to_source(article: Tag, chapter: Chapter, outcome: Outcome, sources: Sources) -> None:
+def link_shown_source(article: Tag, outcome: Outcome, sources: Sources) -> None:
     packages = sources.packages
-    in_cells = packages.imported(*chapter.code)
-    blocks = [(cell, in_cells) for cell in having(article, "div", "cell")]
     for key, item in outcome.of_kind("source").items():
         modules = [module for module in item.value["modules"] if module in packages.modules]
         names = packages.imported(*(packages.modules[module] for module in modules))
         names |= {name: place for module in modules for name, place in packages.defined(module).items()}
-        blocks += [(block, names) for block in article.find_all(id=key)]
-    for block, names in blocks:
-        for code in block.find_all("pre"):
+        for code in article.select(f"#{key} pre"):
             code.replace_with(parsed(sources.with_links(str(code), names)))
 
 

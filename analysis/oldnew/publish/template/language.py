@@ -18,11 +18,10 @@ FILTER_MODULES = ("oldnew.present.notation",)
 
 # Each keeps the number of lines, so that an error names the line of the chapter's file.
 REWRITES = [
-    # A tag on a line of its own leaves no blank line, which would end the paragraph or the table.
-    (r"^[ \t]*(\{%(?:(?!%\})(?s:.))*?)(-?%\})[ \t]*\n", "\\1\n\\2"),
-    (r"^[ \t]*(<!--(?:(?!-->)(?s:.))*)-->[ \t]*\n", "\\1\n-->"),
     # A value of 1 at the start of a line and the end of a sentence would begin a list.
-    (r"^([ \t]*\{\{ (?:(?!\}\}).)*\}\})([.)])", r"\1\\\2"),
+    (r"^([ \t>*-]*\{\{ (?:(?!\}\}).)*\}\})([.)])", r"\1\\\2"),
+    # Tags on a line of their own leave no blank line, which would end the paragraph or the table.
+    (r"^[ \t]*((?>\{%(?! raw)(?s:.)*?%\}|<!--(?s:.)*?-->)+)[ \t]*\n", "\\1<!--\n-->"),
     # Sphinx cannot give a figure the number that the paper gave it.
     (r"\{numref\}`([^`]+)`", r"{% call show.reference() %}\1{% endcall %}"),
 ]

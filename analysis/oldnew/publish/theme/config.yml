@@ -26,7 +26,6 @@ sphinx:
     bibtex_default_style: oldnew
     bibtex_reference_style: oldnew
     suppress_warnings: [myst.domains, bibtex.duplicate_label]
-    numfig: false # template/numbering.py does that
     smartquotes: false # Unlike MyST, Sphinx would also change the quotes and dashes of a value.
     myst_footnote_transition: false
     myst_update_mathjax: false
