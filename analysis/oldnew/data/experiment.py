@@ -2,10 +2,20 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 
 from oldnew.data.counts import Counts
+from oldnew.data.predictors import Predictors
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How to read the same data again. `inputs` has the path of each one given, or None if it was no file."""
+
+    inputs: dict[Literal["data", "description", "covariates"], Path | None]
+    predictors: Predictors
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,3 +58,4 @@ class Experiment:
     cut: str = ""
     files: tuple[Path, ...] = ()
     digest: str = ""
+    origin: Origin | None = None

@@ -15,7 +15,7 @@ from oldnew.data.cut import cut_in_words
 from oldnew.data.description import Covariates, Description
 from oldnew.data.design import Design
 from oldnew.data.eqn import Equations
-from oldnew.data.experiment import Experiment
+from oldnew.data.experiment import Experiment, Origin
 from oldnew.data.extras import Roster, read_covariates, read_expectancy
 from oldnew.data.labels import listing, several
 from oldnew.data.predictors import Factors
@@ -86,7 +86,13 @@ def read(
     experiment, unordered = read_sources(sources, covariates)
     if unordered:
         raise InputError("\n".join(unordered))
-    return experiment
+    given = {"data": sources.data, "description": sources.description_file or description, "covariates": covariates}
+    paths: dict[Any, Path | None] = {
+        name: Path(each).expanduser().absolute() if isinstance(each, str | Path) else None
+        for name, each in given.items()
+        if each is not None
+    }
+    return replace(experiment, origin=Origin(paths, sources.description))
 
 
 def read_sources(sources: Sources, covariates: Source | None) -> tuple[Experiment, list[str]]:
