@@ -104,9 +104,9 @@ def _threshold_quantities(**arguments: Array) -> dict[str, Array]:
 
 
 _CRITERIA = (
-    " Each person had their own ordered criteria: the boundary between old and new, reported as c and counted "
-    "from midway between new and old items, and the logs of the gaps outward from it. A change in c moved all "
-    "criteria together."
+    " Each person had their own ordered criteria cₖ, each between the ratings k and k + 1. They were modelled as "
+    "the boundary between old and new, reported as c and counted from midway between new and old items, and the "
+    "logs of the gaps outward from it. A change in c moved all criteria together."
 )
 _BETWEEN = r"\Pr(\text{rating} \le k \mid \text{new}) = \Phi(c_k), \qquad \Pr(\text{rating} \le k \mid \text{old}) = "
 
@@ -158,9 +158,9 @@ TWO_HT_RATINGS = Family(
     scale_parameters=_confidence,
     quantities=_threshold_quantities,
     methods="An old item was detected with probability r, and a new one with probability n. A detected item got "
-    "a rating on its own side of the scale, from one distribution that was mirrored for old and new items. Any "
+    "a rating on its own side of the scale, from one distribution s that was mirrored for old and new items. Any "
     "other item was guessed to be old with probability g, and each side's guesses had their own distribution of "
-    "ratings. All of these were modelled as log-odds.",
+    "ratings; together, guesses had the distribution q. All of these were modelled as log-odds.",
     equations=r"\Pr(k \mid \text{old}) = r\,s_k + (1 - r)\,q_k, \qquad "
     r"\Pr(k \mid \text{new}) = n\,s_{K + 1 - k} + (1 - n)\,q_k",
 )
