@@ -78,7 +78,7 @@ class Run:
         )
 
     def paired_t(self, reference: Sequence[float]) -> Check:
-        return Check("paired t", reference, self.table("t-tests").query("measure == 'corrected'")["t"], 5e-4)
+        return Check("paired t", reference, self.table("paired").query("measure == 'corrected'")["t"], 5e-4)
 
 
 def estimates(fit: Result, quantity: str, reference: Sequence[float], remark: str = "") -> Check:

@@ -66,7 +66,7 @@ def predictive_figure(checks: pd.DataFrame, *, interval: float | None = None) ->
     """One panel for each statistic and label of `posterior_checks` or `predictive_check`, which had this `interval`."""
     measures = checks.loc[:, "status":"observed"].drop(columns="observed").drop_duplicates()
     is_tree = not measures["pooled"].any()
-    checks = checks.merge(measures.assign(y=range(len(measures)), colour=_colours(measures)))
+    checks = checks.merge(measures.assign(_y=range(len(measures)), _colour=_colours(measures)))
     labels, statistics = list(checks["label"].unique()), list(checks["statistic"].unique())
     (n_rows, n_columns), side_by_side = style.grid_shape(len(labels), MOST_COLUMNS), len(labels) == 1
     height = (0.135 * len(measures) + 0.75) * n_rows
@@ -106,10 +106,10 @@ def _colours(measures: pd.DataFrame) -> list[str]:
 
 
 def _panel(ax: Axes, rows: pd.DataFrame) -> None:
-    ax.hlines(rows["y"], rows["lower"], rows["upper"], colors=rows["colour"], alpha=0.5, linewidth=6.5)
+    ax.hlines(rows["_y"], rows["lower"], rows["upper"], colors=rows["_colour"], alpha=0.5, linewidth=6.5)
     for outside, look in ((False, OBSERVED), (True, MISSED)):
         own = rows[rows["outside"] == outside]
-        ax.plot(own["observed"], own["y"], **look)
+        ax.plot(own["observed"], own["_y"], **look)
     ax.margins(x=0.08)
     ax.grid(axis="y")
     ax.tick_params(axis="y", length=0)
@@ -125,4 +125,7 @@ def _measure(row: dict, is_tree: bool) -> list[str]:
     status, answer, pooled = row.pop("status"), row.pop("answer"), row.pop("pooled")
     if pooled:
         return ["All hits" if status == "old" else "All false alarms"]
-    return [answer if is_tree else "Hits" if status == "old" else "False alarms", *row.values()]
+    return [
+        *([status, answer] if is_tree else ["Hits" if status == "old" else "False alarms"]),
+        *row.values(),
+    ]

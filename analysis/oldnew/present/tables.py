@@ -5,12 +5,17 @@ from typing import Any
 
 import pandas as pd
 
+from oldnew.data.design import Design
 from oldnew.models.model import Model
 from oldnew.models.priors import meaning
+from oldnew.present.notation import interval as bounds
 from oldnew.present.notation import number, probability, sentence_case, with_interval
-from oldnew.present.table import Row, Table, column, side_by_side
-from oldnew.present.wording import bayes_factor, quantity_in, quantity_name
+from oldnew.present.table import Math, Row, Table, column, side_by_side
+from oldnew.present.wording import bayes_factor, decimals_for, measure_name, quantity_in, quantity_name
 from oldnew.results.estimates import INTERVAL
+
+# So many columns of estimates fit across a page.
+MOST_SIDE_BY_SIDE = 4
 
 
 def interval_heading(interval: float = INTERVAL, name: str = "Estimate") -> str:
@@ -57,10 +62,7 @@ def effects_table(effects: pd.DataFrame, interval: float = INTERVAL, *, other_pr
         )
 
     def size(row: Row) -> str:
-        # A slope per unit may be tiny.
-        return with_interval(
-            row, next((n for n in range(2, 9) if row["upper"] - row["lower"] >= 4 * 10.0**-n), 9)
-        )
+        return with_interval(row, decimals_for(row))
 
     factors = {"BF₀₁": "bf01"} | (
         {"Narrow prior": "bf01_narrow", "Wide prior": "bf01_wide"} if other_priors else {}
@@ -70,6 +72,14 @@ def effects_table(effects: pd.DataFrame, interval: float = INTERVAL, *, other_pr
         name: column(of, bayes_factor) for name, of in factors.items()
     }
     return Table(effects.set_index(["parameter", "term", "contrast"]), columns | {"Decision": "decision"})
+
+
+def bayes_factors_table(effects: pd.DataFrame) -> Table:
+    """Rows of `effects`, with the Bayes factor under each of three priors."""
+    priors = {"Half as wide": "bf01_narrow", "The model’s prior": "bf01", "Twice as wide": "bf01_wide"}
+    factors = {heading: column(name, bayes_factor) for heading, name in priors.items()}
+    frame = effects.set_index(["parameter", "term", "contrast"])[list(priors.values())]
+    return Table(frame, {"On": "parameter", "Term": "term", "Contrast": "contrast", **factors})
 
 
 def reliability_table(reliabilities: pd.DataFrame, model: Model) -> Table:
@@ -138,3 +148,116 @@ def five_number_table(spread: pd.DataFrame, heading: str = "Group", *, bounded: 
     }
     columns = {title: column(name, number, 3, bounded=bounded) for title, name in names.items()}
     return Table(spread, {heading: "group", "Participants": "n", **columns})
+
+
+def levels_table(summary: pd.DataFrame, model: Model, design: Design, interval: float = INTERVAL) -> Table:
+    """Rows of `summarise` that are no effects, with the groups side by side if they fit."""
+    labels = ["quantity", *(factor.name for factor in design.factors if factor.scope != "between")]
+    groups = list(summary["group"].unique())
+    if not 1 < len(groups) <= MOST_SIDE_BY_SIDE:
+        named = summary.assign(group=summary["group"].replace("", "All" if len(groups) > 1 else ""))
+        return estimates_table(named[[*labels, "group", *named.loc[:, "mean":]]], model, interval)
+
+    def estimate(group: str) -> Any:
+        return lambda row: with_interval(row[group], bounded=is_probability(row["quantity"], model))
+
+    named = summary.assign(group=summary["group"].map(lambda group: f"group {group}" if group else "all"))
+    frame = side_by_side(named, [*labels, "higher_means"], "group").reset_index()
+    headings = {
+        f"{group} " if group else "All": estimate(name)
+        for group, name in zip(groups, named["group"].unique(), strict=True)
+    }
+    return labelled(frame, labels, headings, model)
+
+
+def spreads_table(spreads: pd.DataFrame, interval: float = INTERVAL) -> Table:
+    """`results.spreads.spreads`."""
+    over = {
+        f"SD over {name} [{100 * interval:g}% HDI]": column(name, with_interval)
+        for name in spreads["over"].unique()
+    }
+    return Table(side_by_side(spreads, ["weight"], "over"), {"Parameter or effect": "weight", **over})
+
+
+def goodness_table(tests: pd.DataFrame) -> Table:
+    """The `tests` of a `Goodness`."""
+    columns = {
+        "Test": "test",
+        "Of": column("test", {"T1": "mean counts", "T2": "covariances"}.get),
+        "Observed": column("observed", number),
+        "Predicted": column("predicted", number),
+        Math("p"): column("p", probability),
+    }
+    return Table(tests, columns)
+
+
+def descriptives_table(descriptives: pd.DataFrame, design: Design) -> Table:
+    """`classical.descriptives`: a column for each measure or, for a tree, a row for each category."""
+
+    def mean_and_sd(row: Row, bounded: bool = True) -> str:
+        spread = "" if pd.isna(row["sd"]) else f" ({number(row['sd'], bounded=bounded)})"
+        return number(row["mean"], bounded=bounded) + spread
+
+    labels = list(descriptives.loc[:, :"measure"].columns[:-1])
+    if design.kind == "categories":
+        first = {"Category": "measure"} | {sentence_case(name): name for name in labels}
+        return Table(
+            descriptives.set_index(["measure", *labels]),
+            first | {Math("n"): "n", "Mean rate (SD)": mean_and_sd},
+        )
+    measures = {
+        measure_name(name): column(name, mean_and_sd, bounded=name not in ("d_prime", "c"))
+        for name in descriptives["measure"].unique()
+    }
+    frame = side_by_side(descriptives, labels, "measure", ["n", "mean", "sd"]).reset_index()
+    return labelled(frame, labels, {Math("n"): lambda row: row["corrected"]["n"], **measures})
+
+
+def anova_table(tests: pd.DataFrame, design: Design) -> Table:
+    """Rows of `classical.anova`. The correction is shown only where it can differ from none."""
+    corrected = tests["epsilon"].lt(1 - 1e-9).any()
+    columns = {
+        "Term": column("term", str.replace, ":", " × "),
+        Math("F"): column("F", number),
+        "df": lambda row: f"{row['df1']}, {row['df2']}",
+        Math("p"): column("p", probability, 3),
+        Math(r"\varepsilon"): lambda row: number(row["epsilon"]) if corrected else "",
+        "Corrected p": lambda row: probability(row["p_corrected"], 3) if corrected else "",
+        Math(r"\eta_p^2"): column("partial_eta_squared", number, 3, bounded=True),
+    }
+    return _by_measure(tests, design, ["term"], columns)
+
+
+def t_table(tests: pd.DataFrame, design: Design, confidence: float) -> Table:
+    """Rows of any of `classical.paired_tests`, `group_tests` and `slope_tests`."""
+
+    def difference(row: Row) -> str:
+        decimals = max(3, decimals_for(row))
+        return f"{number(row['difference'], decimals)} {bounds(row['lower'], row['upper'], decimals)}"
+
+    factors = [factor.name for factor in design.within]
+    labels = [name for name in ("contrast", "slope", *factors) if name in tests]
+    sizes = {"d_z": Math("d_z"), "d": Math("d"), "r": Math("r")}
+    columns = {
+        **{sentence_case(name): name for name in labels},
+        Math("n"): "n",
+        f"{'Per unit' if 'slope' in tests else 'Difference'} [{100 * confidence:g}% CI]": difference,
+        Math("t"): column("t", number),
+        "df": lambda row: f"{round(row['df'], 1):g}",
+        Math("p"): column("p", probability, 3),
+        **{
+            sizes[name]: column(name, number, bounded=name == "r")
+            for name in tests.loc[:, "p":]
+            if name in sizes
+        },
+    }
+    return _by_measure(tests, design, labels, columns)
+
+
+def _by_measure(tests: pd.DataFrame, design: Design, labels: list[str], columns: Mapping[Any, Any]) -> Table:
+    is_tree = design.kind == "categories"
+    first = {
+        "Study": "study",
+        "Category" if is_tree else "Measure": column("measure", measure_name, verbatim=is_tree),
+    }
+    return Table(tests.set_index(["study", "measure", *labels]), first | dict(columns))

@@ -7,10 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from oldnew.data.design import joined
 from oldnew.present.notation import NO_BREAK, listing, number, probability, with_interval
+from oldnew.results.goodness import ACCEPTABLE
 
 if TYPE_CHECKING:
+    from oldnew.data.design import Design
+    from oldnew.models.family import Parameter
     from oldnew.models.model import Model
+    from oldnew.results.goodness import Goodness
     from oldnew.results.ranking import Ranking
     from oldnew.results.subgroups.evidence import Evidence
 
@@ -23,6 +28,20 @@ QUANTITY_NAMES = {
     "new_detection": "Detection of new items",
     "group_effect": "Memory, overall",
     "group_bias_effect": "Response bias",
+}
+MEASURE_NAMES = {
+    "hit_rate": "Hits",
+    "false_alarm_rate": "False alarms",
+    "corrected": "Pr",
+    "br": "Br",
+    "d_prime": "d′",
+    "c": "c",
+    "auc": "AUC",
+}
+PARAMETER_PHRASES = {
+    "criterion": "the criterion",
+    "old_sd": "the SD of old items",
+    "new_detection": "the detection of new items",
 }
 OLD_NEW_SAYS_LITTLE = (
     "Old/new answers say little about which theory is right: each model can match any person's hit and false-alarm "
@@ -46,6 +65,8 @@ def quantity_name(quantity: str, *, verbatim: bool = False, beside: Collection[s
         )
     if verbatim:
         return quantity.replace("_over_people", ", mean over people").replace("_effect_on_", " effect on ")
+    if found := re.fullmatch(r"threshold_(\d+)_of_(\d+)", quantity):
+        return f"Between ratings {found[1]} and {int(found[1]) + 1} of {found[2]}"
     if quantity == "sensitivity" and "old_sd" in beside:
         return "Sensitivity (μ)"
     return QUANTITY_NAMES.get(quantity, quantity[:1].upper() + quantity[1:].replace("_", " "))
@@ -63,6 +84,20 @@ def parameter_in(model: "Model", name: str) -> str:
     """A parameter of the formulas, as a heading names it."""
     general = {} if model.family.tree else {"memory": "Memory", "bias": "Response bias"}
     return general.get(name) or quantity_in(model, name)
+
+
+def parameter_phrase(model: "Model", name: str) -> str:
+    """The same within a sentence. A tree's parameter has a word before it, as it cannot take a capital."""
+    if model.family.tree:
+        return f"parameter {name}"
+    if name == "bias":
+        [name] = (each.quantity for each in model.family.parameters if each.name == name)
+    return PARAMETER_PHRASES.get(name, name.replace("_", " "))
+
+
+def measure_name(measure: str, *, verbatim: bool = False) -> str:
+    """One of the classical measures. A tree's categories are `verbatim`."""
+    return measure if verbatim else MEASURE_NAMES.get(measure, measure)
 
 
 def curly(text: str) -> str:
@@ -102,6 +137,35 @@ def bayes_factor(value: float) -> str:
     return "<0.001" if value < 0.001 else number(value, 3 if value < 0.1 else 2 if value < 10 else 0)
 
 
+def decimals_for(row: Any) -> int:
+    """Two, or as many as an estimate's interval needs to show its width: a slope per unit may be tiny."""
+    return next((n for n in range(2, 9) if row["upper"] - row["lower"] >= 4 * 10.0**-n), 9)
+
+
+def effect_size(row: Any, parameter: "Parameter") -> str:
+    """An estimate on a parameter's link scale, with its interval and its unit."""
+    return f"{with_interval(row, decimals_for(row))} {parameter.link.unit}"
+
+
+def changed_with(decision: str, sign: float, along: str) -> str:
+    """What a decision says of a slope or a change, as in "Memory ...". `along` begins with its preposition.
+
+    Examples
+    --------
+    >>> changed_with("tentative", -0.01, "with age")
+    'fell with age, though perhaps by too little to matter'
+    """
+    direction = f"{'fell' if sign < 0 else 'rose'} {along}"
+    return {
+        "clear": f"clearly {direction}",
+        "tentative": f"{direction}, though perhaps by too little to matter",
+        "negligible": f"stayed practically the same {along}",
+        "uncertain": f"may either rise or fall {along}",
+        "depends on the model": f"may or may not change {along}: bias does, and threshold and signal-detection "
+        "models then disagree",
+    }[decision]
+
+
 def compared_with(
     decision: str, sign: float, first: str, second: str, words: tuple[str, str] = ("higher", "lower")
 ) -> str:
@@ -121,6 +185,35 @@ def compared_with(
         "depends on the model": f"may or may not differ {first} and {second}: their bias differs, and threshold and "
         "signal-detection models then disagree",
     }[decision]
+
+
+def explain_goodness(goodness: "Goodness", design: "Design") -> str:
+    """Whether the fit is acceptable and, if not, which answer missed most."""
+    p = {test: equals("p", value) for test, value in goodness.tests["p"].items()}
+    means, covariances = (
+        f"the mean counts of the answers (T1, {p['T1']})",
+        f"their covariances over participants (T2, {p['T2']})",
+    )
+    if goodness.acceptable:
+        return f"The fit is acceptable: the model reproduces {means} and {covariances}."
+    first, second = goodness.tests["p"] < ACCEPTABLE
+    missed = f"both {means} and {covariances}" if first and second else f"{means}, though not {covariances}"
+    verdict = f"misses {missed}" if first else f"reproduces {means}, but misses {covariances}"
+    worst = goodness.categories.iloc[goodness.categories["excess_t1" if first else "excess_t2"].argmax()]
+    answer = (
+        f"the rating {worst['answer']} of {worst['scale']}"
+        if design.scales
+        else f"the answer “{worst['answer']}”"
+    )
+    items = (
+        f"in the tree “{worst['status']}”" if design.kind == "categories" else f"to {worst['status']} items"
+    )
+    cell = joined(worst[factor.name] for factor in design.within)
+    counts = f", of which a participant gave {number(worst['observed'], 1)} on average where the model expects {number(worst['expected'], 1)}"
+    return (
+        f"The fit is not acceptable: the model {verdict}. The largest part of the miss lies in {answer} {items}"
+        f"{f' ({cell})' if cell else ''}{counts if first else ''}."
+    )
 
 
 def explain_ranking(ranking: "Ranking") -> str:

@@ -1,49 +1,53 @@
-"""Raw rates and classical tests as tables to read."""
+"""Which classical tests a report shows."""
 
-import numpy as np
+from collections.abc import Callable, Sequence
+from functools import partial
+
 import pandas as pd
 
 from oldnew.data.counts import Counts
-from oldnew.present.notation import interval, number, probability
-from oldnew.reporting.tables import labels
-from oldnew.results.classical import cell_rates
+from oldnew.inference.fit import Fit
+from oldnew.models.family import LOG_ODDS
+from oldnew.results import classical
+
+Tests = dict[str, pd.DataFrame]
 
 
-def rates_table(counts: Counts) -> pd.DataFrame:
-    """The mean and SD over participants of the rate of "old" answers in each cell, with a column a group."""
-    rates = cell_rates(counts)
-    cells = rates.groupby(["status", "phase", "condition", "group"])["rate"].agg(["mean", "std"])
-    shown = labels(counts.design.cells)
-    shown.insert(0, "Items", counts.design.cells["status"].str.capitalize())
-    shown["Trials"] = [f"{median:g}" for median in np.median(counts.n_trials, axis=0)]
-    for group in counts.groups or [""]:
-        own = cells.loc[[(*cell, group) for cell in counts.design.cells.to_numpy()]]
-        texts = [
-            number(mean, bounded=True) + ("" if pd.isna(sd) else f" ({number(sd, bounded=True)})")
-            for mean, sd in own.to_numpy()
+def shown_measures(fit: Fit) -> tuple[str, ...]:
+    """One of memory and one of bias, from the theory of the fitted model."""
+    design = fit.counts.design
+    if design.kind == "categories":
+        return classical.measure_names(design)
+    memory, bias = ("corrected", "br") if fit.model.scale.link == LOG_ODDS else ("d_prime", "c")
+    return memory, *["auc"] * bool(design.scales), bias
+
+
+def classical_tests(counts: Counts, measures: Sequence[str], confidence: float) -> Tests:
+    """Those of `anova`, `paired`, `groups` and `slopes` that have any rows, with all studies together."""
+    design = counts.design
+    within = [factor.name for factor in design.within if len(factor.levels) > 1]
+    # Phases are where a design looks for its other effects.
+    factors = [name for name in within if name != "phase"] or within
+    # Only a measure that is linear in the answers has a slope of the trials.
+    linear = ["corrected"] * (
+        design.kind != "categories" and any(slope.scope != "between" for slope in design.slopes)
+    )
+
+    def of_all(names: Sequence[str], *tests: Callable[..., pd.DataFrame]) -> pd.DataFrame:
+        found = [
+            table for name in names for test in tests if len(table := test(counts, name, by_study=False))
         ]
-        shown.insert(shown.shape[1], group or "Mean (SD)", texts, allow_duplicates=True)
-    return shown.reset_index(drop=True)
+        return pd.concat(found, ignore_index=True) if found else pd.DataFrame()
 
-
-def anova_table(tests: pd.DataFrame) -> pd.DataFrame:
-    return labels(tests).assign(
-        Effect=tests["effect"].str.capitalize(),
-        n=tests["n"],
-        F=tests["F"].map(number),
-        df=[f"{test.df1:g}, {test.df2:g}" for test in tests.itertuples()],
-        p=[probability(p, 3) for p in tests["p"]],
-        **{"p, corrected": [probability(p, 3) for p in tests["p_corrected"]]},
+    paired = of_all(
+        measures, *(partial(classical.paired_tests, factor=name, confidence=confidence) for name in factors)
     )
-
-
-def t_table(tests: pd.DataFrame) -> pd.DataFrame:
-    """Rows of `paired_tests` or `group_tests`."""
-    differences = [f"{number(t.difference, 3)} {interval(t.lower, t.upper, 3)}" for t in tests.itertuples()]
-    return labels(tests.rename(columns={"measure": "quantity"})).assign(
-        n=tests["n"],
-        **{"Difference [95% CI]": differences},
-        t=tests["t"].map(number),
-        df=[f"{round(df, 1):g}" for df in tests["df"]],
-        p=[probability(p, 3) for p in tests["p"]],
-    )
+    tests = {
+        "anova": of_all(measures, classical.anova),
+        "paired": paired.fillna(dict.fromkeys(within, "")),
+        "groups": of_all(measures, partial(classical.group_tests, confidence=confidence)),
+        "slopes": of_all(
+            list(dict.fromkeys([*measures, *linear])), partial(classical.slope_tests, confidence=confidence)
+        ),
+    }
+    return {name: table for name, table in tests.items() if len(table)}

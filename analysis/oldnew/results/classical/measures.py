@@ -9,7 +9,7 @@ from scipy.special import ndtri
 from oldnew.data.counts import Counts
 from oldnew.data.design import Design, Factor, crossing
 from oldnew.errors import InputError
-from oldnew.results.classical.rates import shares
+from oldnew.results.classical.rates import category_names, shares
 from oldnew.results.roc import area_under_roc, new_cell_of
 
 CORRECTION = (
@@ -29,7 +29,7 @@ class Scores(NamedTuple):
 def measure_names(design: Design) -> tuple[str, ...]:
     """`corrected` is corrected recognition, or Pr. A tree's measures are the rates of its categories."""
     if design.kind == "categories":
-        return tuple(answer for tree in design.trees for answer in tree.answers)
+        return tuple(category_names(design.trees).values())
     return ("hit_rate", "false_alarm_rate", "corrected", "br", "d_prime", "c", *["auc"] * bool(design.scales))
 
 

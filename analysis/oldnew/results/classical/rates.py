@@ -1,11 +1,13 @@
 """How often each participant gave an answer, as a share of their trials."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from oldnew.data.counts import Counts
+from oldnew.data.design import Tree
 from oldnew.data.experiment import Experiment
 from oldnew.data.tally import recount
 
@@ -48,6 +50,13 @@ def mean_rates(counts: Counts) -> pd.DataFrame:
     """For each study: `n`, and the mean over participants of each of `participant_rates`."""
     studies = participant_rates(counts).groupby("study", sort=False)
     return studies.size().to_frame("n").join(studies[["hit_rate", "false_alarm_rate", "corrected"]].mean())
+
+
+def category_names(trees: Iterable[Tree]) -> dict[tuple[str, str], str]:
+    """By status and answer. If two trees have an answer of one name, each name begins with its tree's."""
+    places = [(tree.status, answer) for tree in trees for answer in tree.answers]
+    distinct = len({answer for _, answer in places}) == len(places)
+    return {place: place[1] if distinct else ": ".join(place) for place in places}
 
 
 def shares(given: np.ndarray, trials: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ import pandas as pd
 from oldnew.data.counts import Counts
 from oldnew.results.classical.linear import f_test, fitted, t_test
 from oldnew.results.classical.measures import scores_of
+from oldnew.results.classical.rates import category_names
 from oldnew.results.classical.significance import CONFIDENCE, T_TEST, one_sample, person_predictors, samples
 
 # The measures that are linear in the answers, and what each takes of the rate of "old" for old and new items.
@@ -53,10 +54,11 @@ def _trial_slopes(counts: Counts, measure: str, name: str) -> np.ndarray:
     """Each participant's. Items that have no value of the slope, as new ones may not, count as level along it."""
     design, trials, values = counts.design, counts.n.sum(axis=1), counts.rows[name].to_numpy(float)
     if design.kind == "categories":
-        answers = {
-            answer: (tree.status, place) for tree in design.trees for place, answer in enumerate(tree.answers)
-        }
-        signs, given = {answers[measure][0]: 1}, counts.n[:, answers[measure][1]]
+        status, answer = next(
+            place for place, name in category_names(design.trees).items() if name == measure
+        )
+        [answers] = (tree.answers for tree in design.trees if tree.status == status)
+        signs, given = {status: 1}, counts.n[:, answers.index(answer)]
     else:
         signs, given = (
             LINEAR.get(measure, {}),
