@@ -18,7 +18,18 @@ from oldnew.results.scenario import Scenario
 from oldnew.results.stating import with_effect_sd, with_effects, with_means
 
 MAX_CELLS, LONGEST_SCALE = 100, 20
-OWN_DESIGN = ("phases", "conditions", "groups", "factors", "between", "slopes", "shared_new", "ratings", "items", "formulas")
+OWN_DESIGN = (
+    "phases",
+    "conditions",
+    "groups",
+    "factors",
+    "between",
+    "slopes",
+    "shared_new",
+    "ratings",
+    "items",
+    "formulas",
+)
 
 
 class Assumed(TypedDict, total=False):
@@ -49,7 +60,9 @@ def scenario_of(assumed: Assumed) -> Scenario:
     if unknown := sorted(set(assumed) - set(Assumed.__annotations__)):
         raise TypeError(f"Unexpected option {unknown[0]!r}.")
     means = {name: assumed.get(name) for name in ("memory", "bias")} | dict(assumed.get("means") or {})
-    scenario = with_means(_source(assumed), {name: value for name, value in means.items() if value is not None})  # type: ignore[misc]
+    scenario = with_means(
+        _source(assumed), {name: value for name, value in means.items() if value is not None}
+    )  # type: ignore[misc]
     if (effects := assumed.get("effects")) is not None:
         scenario = with_effects(scenario, effects if isinstance(effects, Mapping) else {"": effects})
     return scenario if (sd := assumed.get("effect_sd")) is None else with_effect_sd(scenario, sd)
@@ -75,7 +88,9 @@ def _source(assumed: Assumed) -> Scenario:
     scenario = Scenario.of_fit(like if isinstance(like, Fit) else load(like))
     fitted = scenario.structure.model
     if name is not None and name != fitted.likelihood and model.family != fitted.family:
-        raise InputError(f"That is a fit of the {fitted.likelihood} model, so it has no estimates for {name}.")
+        raise InputError(
+            f"That is a fit of the {fitted.likelihood} model, so it has no estimates for {name}."
+        )
     return scenario
 
 
@@ -83,9 +98,15 @@ def _design(assumed: Assumed, model: Model) -> Design:
     tree = model.family.tree
     within: Scope = "shared" if assumed.get("shared_new") else "within"
     built_in = {"phase": "within" if tree else "shared", "condition": within, "group": "between"}
-    factors = [_factor(name, assumed.get(f"{name}s"), scope) for name, scope in built_in.items() if assumed.get(f"{name}s")]  # type: ignore[arg-type]
+    factors = [
+        _factor(name, assumed.get(f"{name}s"), scope)
+        for name, scope in built_in.items()
+        if assumed.get(f"{name}s")
+    ]  # type: ignore[arg-type]
     for option, scope in (("factors", within), ("between", "between")):
-        stated = Predictors().under(Predictors.of_options(factors=assumed.get(option), slopes=assumed.get("slopes")))
+        stated = Predictors().under(
+            Predictors.of_options(factors=assumed.get(option), slopes=assumed.get("slopes"))
+        )
         factors += [_factor(name, levels, scope) for name, levels in stated.factors.items()]  # type: ignore[arg-type]
     slopes = stated.slopes
     names = [*(factor.name for factor in factors), *slopes]
@@ -96,7 +117,9 @@ def _design(assumed: Assumed, model: Model) -> Design:
         raise InputError(f"A design can have at most {MAX_CELLS} cells, and as many groups.")
     length = assumed.get("ratings")
     if length and (model.family.kind != "ratings" or length not in range(3, LONGEST_SCALE + 1)):
-        raise InputError(f"A rating scale has 3 to {LONGEST_SCALE} levels, and takes a model of ratings such as uvsd.")
+        raise InputError(
+            f"A rating scale has 3 to {LONGEST_SCALE} levels, and takes a model of ratings such as uvsd."
+        )
     if tree and assumed.get("shared_new"):
         raise InputError("In a tree, every factor applies to all items, so none can share its new items.")
     if tree:

@@ -84,7 +84,9 @@ def fit(
         if names:
             learnt = steps.LEARNING_RATE in names and experiment.expectancy is not None
             everyone = len(task.counts)
-            task = steps.curve_task(experiment, settings, names, steps.learn(experiment, settings) if learnt else None)
+            task = steps.curve_task(
+                experiment, settings, names, steps.learn(experiment, settings) if learnt else None
+            )
             if dropped := everyone - len(task.counts):
                 log.warning("Note: Participants left out for want of a covariate: %d.", dropped)
         result = Result.of(Runner(progress=progress).run([task])[0], settings.rules)
@@ -96,7 +98,11 @@ def fit(
 
 
 def load(
-    path: Path | str, *, interval: float | None = None, rope: float | None = None, out: Path | str | None = None
+    path: Path | str,
+    *,
+    interval: float | None = None,
+    rope: float | None = None,
+    out: Path | str | None = None,
 ) -> Result:
     """A saved fit, with its data and settings: a file, or a folder that holds ``fit.nc``.
 
@@ -136,7 +142,11 @@ def compare(
     --------
     >>> compare("trials.csv", conditions=["shallow", "deep"]).table  # doctest: +SKIP
     """
-    named = list(dict.fromkeys(str(name).strip() for name in (models.split(",") if isinstance(models, str) else models or ())))
+    named = list(
+        dict.fromkeys(
+            str(name).strip() for name in (models.split(",") if isinstance(models, str) else models or ())
+        )
+    )
     priors, choices["priors"] = choices.get("priors") or {}, None
     experiment, settings = choose(data, named[0] if named else None, choices)
     names = named or COMPARED[settings.declared().family.kind]
@@ -182,7 +192,9 @@ def subgroups(
             if (single := Result.of(runner.run([task])[0], settings.rules)).converged:
                 steps.write_fit(single, draft)
             else:
-                log.warning("Note: The model of one population did not converge, so its files are not written.")
+                log.warning(
+                    "Note: The model of one population did not converge, so its files are not written."
+                )
     return found
 
 
@@ -211,7 +223,9 @@ def report(
 
     experiment, settings = choose(data, model, choices)
     runner = Runner(progress=progress)
-    return write_report(experiment, settings, out, along=along, subgroups=subgroups, title=title, runner=runner)
+    return write_report(
+        experiment, settings, out, along=along, subgroups=subgroups, title=title, runner=runner
+    )
 
 
 def _draft(

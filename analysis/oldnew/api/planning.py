@@ -116,10 +116,16 @@ def power(
     """
     check_seed(seed)
     scenario = scenario_of(assumed)
-    rules, truth, preset = USUAL.changed(interval, rope), scenario.structure.model, assumed.get("preset", "default")
+    rules, truth, preset = (
+        USUAL.changed(interval, rope),
+        scenario.structure.model,
+        assumed.get("preset", "default"),
+    )
     # The studies are analysed with the family and the terms that made them, under the preset's other settings.
     own = {name: getattr(truth, name) for name in ("likelihood", "family", "formulas", "items")}
-    model = replace(Model.preset(preset), **own, priors=PRESETS[preset].priors(truth.family).override(priors or {}))
+    model = replace(
+        Model.preset(preset), **own, priors=PRESETS[preset].priors(truth.family).override(priors or {})
+    )
     sizes, lengths = (np.atleast_1d(values).tolist() for values in (participants, trials))
     studies = list(simulate_grid(scenario, sizes, lengths, replicates, seed, new_trials))
     kept = None if out is None else Path(out).expanduser() / KEPT_FITS

@@ -7,7 +7,17 @@ import click
 
 import oldnew
 from oldnew.cli.options import split_labels
-from oldnew.cli.sampling import (equal_option, formula_option, options, out_option, out_path, preset_option, prior_option, rule_options, seed_option)
+from oldnew.cli.sampling import (
+    equal_option,
+    formula_option,
+    options,
+    out_option,
+    out_path,
+    preset_option,
+    prior_option,
+    rule_options,
+    seed_option,
+)
 from oldnew.cli.terminal import show, show_csv, show_table
 
 
@@ -42,17 +52,28 @@ _assumed_options = options(
     ),
     click.option("--conditions", callback=split_labels, metavar="REF,OTHER", help="Its conditions."),
     click.option("--groups", callback=split_labels, metavar="REF,OTHER", help="Its groups."),
-    click.option("--factor", "factors", multiple=True, metavar="NAME=REF,OTHER", help="Another factor within people."),
+    click.option(
+        "--factor", "factors", multiple=True, metavar="NAME=REF,OTHER", help="Another factor within people."
+    ),
     click.option("--between", multiple=True, metavar="NAME=REF,OTHER", help="Another factor between people."),
-    click.option("--slope", "slopes", multiple=True, metavar="NAME", help="A standard normal number of the person."),
+    click.option(
+        "--slope", "slopes", multiple=True, metavar="NAME", help="A standard normal number of the person."
+    ),
     click.option("--shared-new", is_flag=True, help="All its cells share one pool of new items."),
     click.option("--ratings", type=int, metavar="LEVELS", help="The length of its rating scale."),
-    click.option("--items", is_flag=True, default=None, help="Each cell has its own items, which have effects."),
+    click.option(
+        "--items", is_flag=True, default=None, help="Each cell has its own items, which have effects."
+    ),
     formula_option,
     click.option("--memory", type=float, help="Mean recognition probability, or d'."),
     click.option("--bias", type=float, help="Mean guessing probability, or criterion."),
     click.option(
-        "--mean", "means", multiple=True, callback=_effects, metavar="NAME=VALUE", help="Any other parameter's mean."
+        "--mean",
+        "means",
+        multiple=True,
+        callback=_effects,
+        metavar="NAME=VALUE",
+        help="Any other parameter's mean.",
     ),
     click.option(
         "--effect",

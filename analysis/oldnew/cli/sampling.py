@@ -42,7 +42,10 @@ formula_option = click.option(
     help="Replace one parameter's terms, as in 'bias ~ 1' or 'memory ~ depth + delay'. May be repeated.",
 )
 equal_option = click.option(
-    "--equal", multiple=True, metavar="A=B", help="A constraint on a tree, as in D1=D2 or g=0.5. May be repeated."
+    "--equal",
+    multiple=True,
+    metavar="A=B",
+    help="A constraint on a tree, as in D1=D2 or g=0.5. May be repeated.",
 )
 items_option = click.option(
     "--items/--no-items",

@@ -40,22 +40,30 @@ def plan_counts(
     if sizes.min() < 1 or sizes.sum() > MAX_PARTICIPANTS:
         raise InputError(f"Plan for 1 to {MAX_PARTICIPANTS:,} participants, not {sizes.sum():,}.")
     if min(trials, new_trials) < 1 or trials > MAX_TRIALS or new_trials > MAX_NEW_TRIALS:
-        raise InputError(f"Plan for 1 to {MAX_TRIALS:,} old items a cell, and 1 to {MAX_NEW_TRIALS:,} new ones.")
+        raise InputError(
+            f"Plan for 1 to {MAX_TRIALS:,} old items a cell, and 1 to {MAX_NEW_TRIALS:,} new ones."
+        )
     people = _people(design, sizes.tolist())
     answers = np.zeros((len(people), len(cells), design.n_answers), np.int64)
     answers[..., 0] = np.where(is_new, new_trials, trials)
-    later = np.any([cells[each.name] != each.levels[0] for each in design.scoped("within")] or [is_new & False], axis=0)
+    later = np.any(
+        [cells[each.name] != each.levels[0] for each in design.scoped("within")] or [is_new & False], axis=0
+    )
     category = np.array(categories or ("", ""))[(np.arange(len(people))[:, None] + later) % 2]
     return Counts.of_cells(design, people, answers, category)
 
 
 def _people(design: Design, sizes: list[int]) -> pd.DataFrame:
-    studies = [str(study) if len(sizes) > 1 else "" for study, size in enumerate(sizes, 1) for _ in range(size)]
+    studies = [
+        str(study) if len(sizes) > 1 else "" for study, size in enumerate(sizes, 1) for _ in range(size)
+    ]
     names = [str(name) for size in sizes for name in range(1, size + 1)]
     labels = [f"{name} ({study})" if study else name for name, study in zip(names, studies, strict=True)]
     # In pairs, so that each group has both assignments of the categories.
     groups = crossing(design.between)
-    people = groups.iloc[np.arange(len(names)) // 2 % len(groups)].set_axis(pd.Index(labels, name="participant"))
+    people = groups.iloc[np.arange(len(names)) // 2 % len(groups)].set_axis(
+        pd.Index(labels, name="participant")
+    )
     scales = {SCALE: np.resize(design.scales, len(sizes)).repeat(sizes)} if design.scales else {}
     return people.assign(study=studies, name=names, **scales)[["study", "name", *people, *scales]]
 
@@ -71,7 +79,9 @@ def trial_by_trial(plan: Counts) -> Counts:
     return replace(plan, rows=rows.assign(item="item " + item).reset_index(drop=True), n=n)
 
 
-def with_numbers(plan: Counts, standards: Mapping[str, tuple[float, float]], rng: np.random.Generator) -> Counts:
+def with_numbers(
+    plan: Counts, standards: Mapping[str, tuple[float, float]], rng: np.random.Generator
+) -> Counts:
     """Normal values, with the given centre and SD, for each of the design's slopes."""
     people, rows = plan.participants.copy(), plan.rows.copy()
     is_new = (plan.design.cells["status"] == "new").to_numpy()[rows["cell"]]

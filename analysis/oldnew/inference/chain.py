@@ -53,7 +53,11 @@ class Chain:
 
         def loss(scaled: Vector) -> tuple[float, Vector]:
             density, gradient = self._density(scaled * scale)
-            return (-density, -gradient * scale) if np.isfinite(gradient).all() else (1e100, np.zeros_like(scale))
+            return (
+                (-density, -gradient * scale)
+                if np.isfinite(gradient).all()
+                else (1e100, np.zeros_like(scale))
+            )
 
         start = np.pad(self.rng.uniform(-1, 1, n), (0, len(scale) - n)) / scale
         options = {"maxiter": CLIMBING_STEPS * (3 if self.program.n_directions else 1), "maxcor": 5}
@@ -72,7 +76,9 @@ class Chain:
         curvature = np.array([bend(np.eye(1, len(mode), i)[0])[:n] for i in range(n)])
         bends, vectors = np.linalg.eigh((curvature + curvature.T) / 2)
         mixing = vectors / np.sqrt(np.maximum(np.abs(bends), LEAST_CURVATURE)) @ vectors.T
-        directions, stretch = _longest(lambda y: mixed(bend(mixed(y))), n, len(mode), self.program.n_directions)
+        directions, stretch = _longest(
+            lambda y: mixed(bend(mixed(y))), n, len(mode), self.program.n_directions
+        )
         self.metric = Metric(mixing, directions, stretch, np.ones(len(mode)))
         y = np.concatenate([np.linalg.solve(mixing, mode[:n]), mode[n:]])
         y += ((1 / stretch - 1) * (directions @ y)) @ directions + self.rng.normal(size=len(mode))
@@ -80,7 +86,9 @@ class Chain:
             self.program.density(np.concatenate(self.metric.apply(y)), self.data)
         )
         gradient = mixed(gradient)
-        self.state = State(y, density, values, gradient + ((stretch - 1) * (directions @ gradient)) @ directions)
+        self.state = State(
+            y, density, values, gradient + ((stretch - 1) * (directions @ gradient)) @ directions
+        )
 
     def _warm_up(self, acceptance: float) -> None:
         self.tuning = tuning_at(np.log(4 * self.program.size**-0.25))

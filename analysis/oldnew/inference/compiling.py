@@ -20,8 +20,13 @@ from oldnew.models.parameters import DIMENSIONS
 
 RECORDED = (*DIMENSIONS, "component_weights", "joint", "item_effect")
 MANY = ("item_z", "participant_z")
-# For a function that runs some hundred times a chain. XLA's older code generator takes half as long.
-QUICK_TO_COMPILE = {"xla_cpu_use_fusion_emitters": False}
+# On arrays this small, XLA's older code generator takes half as long and gives code as fast, in one sequence.
+OPTIONS = {
+    "xla_cpu_use_fusion_emitters": False,
+    "xla_cpu_prefer_vector_width": 512,
+    "xla_cpu_multi_thread_eigen": False,
+    "xla_cpu_enable_concurrency_optimized_scheduler": False,
+}
 
 
 def compile_layout(layout: Layout, n_directions: int) -> tuple[int, int, Any, Any]:
@@ -32,8 +37,12 @@ def compile_layout(layout: Layout, n_directions: int) -> tuple[int, int, Any, An
         def density(position: Any, data: Arrays) -> Any:
             return evaluate(position[:n], position[n:], data)
 
-        def advance(noise: Noise, state: State, tuning: Any, metric: Metric, target: Any, data: Arrays) -> Any:
-            return transitions(lambda y: evaluate(*metric.apply(y), data), state, tuning, metric.variance, target, noise)
+        def advance(
+            noise: Noise, state: State, tuning: Any, metric: Metric, target: Any, data: Arrays
+        ) -> Any:
+            return transitions(
+                lambda y: evaluate(*metric.apply(y), data), state, tuning, metric.variance, target, noise
+            )
 
         position, data = np.zeros(size), layout.arrays
         state = State(position, *jax.eval_shape(density, position, data), position)
@@ -41,9 +50,9 @@ def compile_layout(layout: Layout, n_directions: int) -> tuple[int, int, Any, An
         noise = Noise.draw(size, np.random.default_rng(0))
         with ThreadPoolExecutor(1) as pool:
             long = jax.jit(advance).lower(noise, state, tuning_at(0), metric, np.float64(0), data)
-            compiling = pool.submit(long.compile)
+            compiling = pool.submit(long.compile, OPTIONS)
             short = jax.jit(jax.value_and_grad(density, has_aux=True)).lower(position, data)
-            return n, size, short.compile(QUICK_TO_COMPILE), compiling.result()
+            return n, size, short.compile(OPTIONS), compiling.result()
 
 
 def _log_density(layout: Layout) -> tuple[Callable[..., Any], int, int]:

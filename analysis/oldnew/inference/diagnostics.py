@@ -30,11 +30,15 @@ def monitored(structure: Structure, draws: Parameters) -> dict[str, np.ndarray]:
         quantities["group means"] = overall_moments(draws)[0][:, :, None] + draws["group_effect"]
     for name in sorted({"mean", "group means"} & set(quantities)):
         quantities[f"{name} by cell"] = quantities[name] @ structure.matrix.T
-    distinct = {name: each.reshape(*each.shape[:2], -1)[..., varying(each)] for name, each in quantities.items()}
+    distinct = {
+        name: each.reshape(*each.shape[:2], -1)[..., varying(each)] for name, each in quantities.items()
+    }
     return {name: np.moveaxis(values, -1, 0) for name, values in distinct.items() if values.size}
 
 
-def in_batches(measure: Callable[[np.ndarray], tuple[np.ndarray, ...]], draws: np.ndarray, size: int) -> np.ndarray:
+def in_batches(
+    measure: Callable[[np.ndarray], tuple[np.ndarray, ...]], draws: np.ndarray, size: int
+) -> np.ndarray:
     """The `size` values that `measure` gives for each quantity, as (value, quantity)."""
     found = [np.array(measure(draws[start : start + BATCH])) for start in range(0, len(draws), BATCH)]
     return np.hstack([np.zeros((size, 0)), *found])

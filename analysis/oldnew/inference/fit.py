@@ -82,7 +82,9 @@ class Fit:
         parameters = dict(self.parameters(self.participants["draw"].to_numpy()))
         if "items" in self.groups:
             parameters["item_effect"] = self.groups["items"]["item_effect"].to_numpy()
-        return parameters, self.participants["weights"].to_numpy().mT + nuisance_shift(parameters, self.layout)
+        return parameters, self.participants["weights"].to_numpy().mT + nuisance_shift(
+            parameters, self.layout
+        )
 
     def checked(self) -> "Fit":
         """This fit, or an error that says why it has no results and what to try."""
@@ -113,4 +115,6 @@ class Fit:
 
     def __repr__(self) -> str:
         state = "converged" if self.converged else "NOT converged"
-        return f"<Fit: {self.model.title}; {self.task.included.sum()} participants; {state}: {self.diagnostics}>"
+        return (
+            f"<Fit: {self.model.title}; {self.task.included.sum()} participants; {state}: {self.diagnostics}>"
+        )

@@ -40,7 +40,9 @@ def fit_task(task: Task, *, threads: int = 1, report: Report = lambda stage, don
         }
         if "item_effect" in run.kept:
             items = labelled(task, {"item_effect": ((*DRAW, "item", "item_part"), run.kept["item_effect"])})
-            groups["items"] = items.assign_coords(draw=groups["participants"]["draw"], item=list(layout.items))
+            groups["items"] = items.assign_coords(
+                draw=groups["participants"]["draw"], item=list(layout.items)
+            )
         if task.sampling.scored_draws and not run.diagnostics.problems(task.sampling):
             report("scoring", 1)
             groups["log_likelihood"] = _scores(task, run, layout, pilot, threads)

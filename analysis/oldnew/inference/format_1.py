@@ -21,7 +21,9 @@ KNOTS_PER_COVARIATE, INTERPOLATION_LENGTH = 14, 2.0
 UNIMODAL = Population("one population that may be skewed or flat")
 
 
-def task_of(stated: dict[str, Any], observed: xr.Dataset, constant: xr.Dataset, posterior: xr.Dataset) -> Task:
+def task_of(
+    stated: dict[str, Any], observed: xr.Dataset, constant: xr.Dataset, posterior: xr.Dataset
+) -> Task:
     """Whatever its preset, such a fit had the paper's families and contrasts, and memory independent of bias."""
     counts, settings = _counts(stated, observed, constant), stated["model"]
     name = PRESETS["paper"].families.get(settings["likelihood"], settings["likelihood"])

@@ -15,8 +15,10 @@ DRAW = ("chain", "draw")
 def axes(design: Design) -> tuple[Factor, ...]:
     """The dimensions of the cells. A design with no factors but phase and condition always has both."""
     within = tuple(factor for factor in design.factors if factor.scope != "between")
-    if {factor.name for factor in within} - {"phase", "condition"} or len(design.factors) > len(within) and any(
-        factor.name in ("phase", "condition") for factor in design.between
+    if (
+        {factor.name for factor in within} - {"phase", "condition"}
+        or (len(design.factors) > len(within)
+        and any(factor.name in ("phase", "condition") for factor in design.between))
     ):
         return within
     stated = {factor.name: factor for factor in within}

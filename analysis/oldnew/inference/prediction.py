@@ -56,12 +56,20 @@ def posterior_predictive(fit: Fit, *, new_participants: bool = False, seed: int 
 
 
 def _predict(
-    layout: Layout, counts: Counts, weights: NDArray[np.float64], parameters: Parameters, rng: np.random.Generator
+    layout: Layout,
+    counts: Counts,
+    weights: NDArray[np.float64],
+    parameters: Parameters,
+    rng: np.random.Generator,
 ) -> Predicted:
     trials, size, parts = counts.n.sum(axis=1), max(1, BATCH // len(counts.rows)), []
     for batch in (slice(start, start + size) for start in range(0, len(weights), size)):
-        chances = row_probabilities(layout, weights[batch], {name: each[batch] for name, each in parameters.items()})
-        parts.append((counts.by_cell(rng.multinomial(trials, chances)), counts.by_cell(trials[:, None] * chances)))
+        chances = row_probabilities(
+            layout, weights[batch], {name: each[batch] for name, each in parameters.items()}
+        )
+        parts.append(
+            (counts.by_cell(rng.multinomial(trials, chances)), counts.by_cell(trials[:, None] * chances))
+        )
     return Predicted(*map(np.concatenate, zip(*parts, strict=True)))
 
 

@@ -56,12 +56,16 @@ def program_key(layout: Layout) -> str:
         sorted((name, values.shape) for name, values in layout.arrays.items()),
     )  # fmt: skip
     machine = platform.machine(), sorted(np._core._multiarray_umath.__cpu_features__.items())  # type: ignore[attr-defined]
-    return hashlib.sha256(repr((code_digest(), machine, form, _fingerprint(layout))).encode()).hexdigest()[:32]
+    return hashlib.sha256(repr((code_digest(), machine, form, _fingerprint(layout))).encode()).hexdigest()[
+        :32
+    ]
 
 
 def _fingerprint(layout: Layout) -> list[list[float]]:
     """What the family computes at one arbitrary point, which tells apart any two, wherever they were defined."""
-    first = {name: np.ones_like(values[..., :1]) for name, values in layout.arrays.items() if " slopes" in name}
+    first = {
+        name: np.ones_like(values[..., :1]) for name, values in layout.arrays.items() if " slopes" in name
+    }
     first |= {name: values[:1] * 0 for name, values in layout.arrays.items() if name.startswith("members")}
     weights = np.random.default_rng(0).uniform(-1, 1, (len(layout.structure.weights), 1))
     blocks = probabilities(layout.with_arrays(first), weights, {})

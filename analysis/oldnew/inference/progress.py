@@ -16,7 +16,12 @@ def progress(label: str, total: int | None, *, shown: bool) -> Iterator[Callable
     """Yields a function that takes how much is done and, if there is one, the present stage."""
     console, started, ended = Console(stderr=True, quiet=not shown), time.monotonic(), threading.Event()
     live = shown and (console.is_terminal or console.is_jupyter)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+    )
     with Progress(*columns, console=console, transient=True, disable=not live) as bar:
         row = bar.add_task(label, total=total)
 
@@ -25,11 +30,17 @@ def progress(label: str, total: int | None, *, shown: bool) -> Iterator[Callable
             while not ended.wait(SECONDS_A_LINE):
                 [task] = bar.tasks
                 done = f", {task.completed / total:.0%} done" if total else ""
-                console.print(f"{task.description}{done}, {time.monotonic() - started:.0f} s", markup=False, highlight=False)
+                console.print(
+                    f"{task.description}{done}, {time.monotonic() - started:.0f} s",
+                    markup=False,
+                    highlight=False,
+                )
 
         if shown and not live:
             threading.Thread(target=log, daemon=True).start()
         try:
-            yield lambda done, stage="": bar.update(row, completed=done, description=f"{label}: {stage}" if stage else label)
+            yield lambda done, stage="": bar.update(
+                row, completed=done, description=f"{label}: {stage}" if stage else label
+            )
         finally:
             ended.set()

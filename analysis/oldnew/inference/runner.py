@@ -20,7 +20,6 @@ from oldnew.inference.versions import code_digest
 from oldnew.inference.workers import executor
 from oldnew.memory import hand_back
 
-
 Value = TypeVar("Value")
 
 
@@ -62,7 +61,9 @@ class Runner:
                 fit.save(path)
             yield index, fit
 
-    def map(self, function: Callable[..., Value], jobs: Sequence[tuple[Any, ...]], *, label: str = "") -> list[Value]:
+    def map(
+        self, function: Callable[..., Value], jobs: Sequence[tuple[Any, ...]], *, label: str = ""
+    ) -> list[Value]:
         """Other work than fits, on the same workers: `function` on the arguments of each job, in their order."""
         cores, results = self.workers or joblib.cpu_count(), []
         alone = not self.scheduler and min(cores, len(jobs)) < 2
@@ -82,7 +83,8 @@ class Runner:
             if self.scheduler or len(tasks) > cores > 1:
                 with executor(cores, self.scheduler) as pool:
                     waiting = {
-                        pool.submit(_with_same_code, code_digest(), _work, task): index for index, task in tasks.items()
+                        pool.submit(_with_same_code, code_digest(), _work, task): index
+                        for index, task in tasks.items()
                     }
                     for done, future in enumerate(as_completed(waiting), 1):
                         yield waiting.pop(future), future.result()
@@ -125,4 +127,6 @@ def task_key(task: Task) -> str:
     tables = [table.to_csv() for table in (counts.participants, task.covariates) if table is not None]
     arrays = [pd.util.hash_pandas_object(counts.rows).to_numpy(), counts.n, counts.category.astype("U64")]
     described = code_digest(), vars(task.model), task.sampling, task.held_out, counts.design, tables
-    return hashlib.sha256(repr(described).encode() + b"".join(each.tobytes() for each in arrays)).hexdigest()[:32]
+    return hashlib.sha256(repr(described).encode() + b"".join(each.tobytes() for each in arrays)).hexdigest()[
+        :32
+    ]

@@ -83,7 +83,9 @@ def find_family(stored: str | Equations, design: Design, *, in_log_odds: bool) -
         raise UndefinedFamilyError(f"That takes this fit's own likelihood. Add it under the name {name!r}.")
 
     like, label = FAMILIES["2ht-mean" if in_log_odds else "sdt-from-new"], f"{stored} (added, old/new)"
-    return replace(like, label=label, title=label, probabilities=undefined, derive=nothing, methods="", equations="")
+    return replace(
+        like, label=label, title=label, probabilities=undefined, derive=nothing, methods="", equations=""
+    )
 
 
 class UndefinedFamilyError(InputError):

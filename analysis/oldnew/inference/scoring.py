@@ -31,7 +31,9 @@ def score_participants(
     n_points = 4 * max(size, 8)
 
     def score(parameters: Parameters, halves: list[Values]) -> Values:
-        prior_root = np.eye(len(varies))[:, varies] @ np.linalg.cholesky(covariance(parameters)[varies][:, varies])
+        prior_root = np.eye(len(varies))[:, varies] @ np.linalg.cholesky(
+            covariance(parameters)[varies][:, varies]
+        )
         root = posterior_root(local.information, prior_root)
         z = np.concatenate([part for half in halves for part in (half, -half)], axis=-1)
         terms = []

@@ -67,7 +67,10 @@ def data_groups(task: Task) -> Groups:
     observed: dict[str, Any] = {"answers": (("row", "answer"), counts.n)}
     if counts.design.kind == "old/new":
         observed["n_old"] = (BY_CELL, counts.n_old)
-    constant: dict[str, Any] = {"n_trials": (BY_CELL, counts.n_trials), "category": (BY_CELL, counts.category)}
+    constant: dict[str, Any] = {
+        "n_trials": (BY_CELL, counts.n_trials),
+        "category": (BY_CELL, counts.category),
+    }
     constant |= {name: ("participant", _plain(column)) for name, column in counts.participants.items()}
     constant |= {name: ("cell", _plain(column)) for name, column in counts.design.cells.items()}
     constant |= {f"row {name}": ("row", _plain(column)) for name, column in counts.rows.items()}
@@ -77,14 +80,19 @@ def data_groups(task: Task) -> Groups:
         constant["curve knots"] = (("knot", "covariate"), basis.knots)
         constant["covariate"] = list(basis.covariates.columns)
     coordinates = {"participant": list(counts.participants.index)}
-    return {"observed_data": xr.Dataset(observed, coordinates), "constant_data": xr.Dataset(constant, coordinates)}
+    return {
+        "observed_data": xr.Dataset(observed, coordinates),
+        "constant_data": xr.Dataset(constant, coordinates),
+    }
 
 
 def _plain(column: pd.Series) -> np.ndarray:
     return column.to_numpy(None if pd.api.types.is_numeric_dtype(column) else str)
 
 
-def _task_of(stated: dict[str, Any], observed: xr.Dataset, constant: xr.Dataset, posterior: xr.Dataset) -> Task:
+def _task_of(
+    stated: dict[str, Any], observed: xr.Dataset, constant: xr.Dataset, posterior: xr.Dataset
+) -> Task:
     settings = Settings.model_validate(stated)
 
     def table(dimension: str) -> pd.DataFrame:
@@ -93,7 +101,9 @@ def _task_of(stated: dict[str, Any], observed: xr.Dataset, constant: xr.Dataset,
 
     counts = Counts(
         settings.design,
-        table("participant").set_axis(pd.Index(constant["participant"].to_numpy().tolist(), name="participant")),
+        table("participant").set_axis(
+            pd.Index(constant["participant"].to_numpy().tolist(), name="participant")
+        ),
         table("row").rename(columns=lambda name: name.removeprefix("row ")),
         observed["answers"].to_numpy(),
         constant["category"].to_numpy().astype(np.str_),

@@ -33,4 +33,6 @@ def make_target(layout: Layout, sampling: Sampling) -> Target:
         return Run(draws, statistics, diagnose(layout.structure, draws, statistics["diverging"]), kept)
 
     program = program_for(layout)
-    return Target(program, layout.arrays, judge, keep, has_modes=model.population.has_subgroups, fewest_draws=early)
+    return Target(
+        program, layout.arrays, judge, keep, has_modes=model.population.has_subgroups, fewest_draws=early
+    )

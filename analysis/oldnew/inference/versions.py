@@ -20,7 +20,9 @@ def library_versions() -> dict[str, str]:
 
 @cache
 def code_digest() -> str:
-    files = sorted(path for pattern in SOURCES for path in PACKAGE.glob(pattern) if path.stem not in UNSAMPLED)
+    files = sorted(
+        path for pattern in SOURCES for path in PACKAGE.glob(pattern) if path.stem not in UNSAMPLED
+    )
     # Windows may have checked the files out with other line ends.
     code = [path.read_bytes().splitlines() for path in files]
     return hashlib.sha256(repr((code, library_versions(), sys.version_info[:2])).encode()).hexdigest()

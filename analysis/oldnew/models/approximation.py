@@ -52,7 +52,9 @@ def approximate(layout: Layout, *, rounds: int = 12) -> Approximation:
             items = of_items(layout, modes, effects)
             spreads = posterior_covariance(items.information, item_covariance)
             effects["item_effect"] = _step(items, np.zeros_like(items.at), spreads, unit)
-            item_covariance = _covariance(item_covariance, effects["item_effect"], spreads, np.ones(len(spreads)), unit)
+            item_covariance = _covariance(
+                item_covariance, effects["item_effect"], spreads, np.ones(len(spreads)), unit
+            )
     if structure.item_parts:
         items = of_items(layout, modes, effects)
     return Approximation(of_participants(layout, modes, effects), means, covariance, items, item_covariance)
@@ -92,8 +94,12 @@ def _covariance(prior: Values, deviations: Values, spreads: Values, included: Va
     varies = np.ix_(*[np.diag(prior) > 0] * 2)
     root = np.linalg.cholesky(prior[varies])
     whiten, size = np.linalg.inv(root), len(root)
-    scatter = (deviations.T @ (included[:, None] * deviations))[varies] + SHRINKAGE * np.eye(size) * unit**2 / 4
-    known = (included.sum() + SHRINKAGE) * np.eye(size) - whiten @ np.tensordot(included, spreads, 1)[varies] @ whiten.T
+    scatter = (deviations.T @ (included[:, None] * deviations))[varies] + SHRINKAGE * np.eye(
+        size
+    ) * unit**2 / 4
+    known = (included.sum() + SHRINKAGE) * np.eye(size) - whiten @ np.tensordot(included, spreads, 1)[
+        varies
+    ] @ whiten.T
     sizes, directions = np.linalg.eigh(known)
     scaling = root @ directions / np.sqrt(sizes) @ directions.T @ whiten
     updated = np.zeros_like(prior)

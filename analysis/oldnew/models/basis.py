@@ -35,7 +35,10 @@ class Basis:
 
     @classmethod
     def of(
-        cls, covariates: pd.DataFrame, knots_each: int = KNOTS_PER_COVARIATE, length: float = INTERPOLATION_LENGTH
+        cls,
+        covariates: pd.DataFrame,
+        knots_each: int = KNOTS_PER_COVARIATE,
+        length: float = INTERPOLATION_LENGTH,
     ) -> "Basis":
         if not 1 <= covariates.shape[1] <= MAX_COVARIATES:
             raise InputError(f"The Gaussian process takes 1 to {MAX_COVARIATES} covariates.")

@@ -55,7 +55,10 @@ def crossed(parts: Sequence[Rows]) -> tuple[list[tuple[str, ...]], Matrix]:
 
 
 def of_term(
-    term: Sequence[str], factors: Sequence[Factor], inside: Callable[[Factor], Rows], outside: Callable[[Factor], Rows]
+    term: Sequence[str],
+    factors: Sequence[Factor],
+    inside: Callable[[Factor], Rows],
+    outside: Callable[[Factor], Rows],
 ) -> tuple[list[dict[str, str]], Matrix]:
     """A term's rows over the crossing of `factors`, and for each row what it takes of each factor in the term.
 

@@ -118,5 +118,7 @@ class Family:
 
     def arguments(self, values: Mapping[str, Array], scale: int) -> dict[str, Array]:
         """What the family's functions take, from each parameter's values, for a scale of this length."""
-        lists = {called: [values[each.name] for each in of] for called, of in self.scale_parameters(scale).items()}
+        lists = {
+            called: [values[each.name] for each in of] for called, of in self.scale_parameters(scale).items()
+        }
         return {each.name: values[each.name] for each in self.parameters} | lists

@@ -79,7 +79,9 @@ def parse_formula(text: str) -> Formula:
     except InputError:
         raise
     except Exception:  # The parser raises many kinds.
-        raise InputError(f"Cannot read the formula {text!r}. Write it as in 'memory ~ depth * delay'.") from None
+        raise InputError(
+            f"Cannot read the formula {text!r}. Write it as in 'memory ~ depth * delay'."
+        ) from None
     fixed = [_names(term, text) for term in read.common_terms]
     if () not in fixed:
         raise InputError(f"The formula {text!r} has no intercept. Every parameter needs its grand mean.")
@@ -101,7 +103,9 @@ def parse_formula(text: str) -> Formula:
 def _names(term: Any, text: str) -> Term:
     parts = getattr(term, "components", [])
     if calls := [part.name for part in parts if type(part).__name__ != "Variable"]:
-        raise InputError(f"The formula {text!r} computes {calls[0]}. Add that to the data as a column instead.")
+        raise InputError(
+            f"The formula {text!r} computes {calls[0]}. Add that to the data as a column instead."
+        )
     return tuple(part.name for part in parts)
 
 
@@ -110,7 +114,10 @@ def _sum(terms: Sequence[Term]) -> str:
     whole = [term for term in terms if term and set(inside(term)[1:]) <= set(terms)]
     largest = [term for term in whole if not any(set(term) < set(other) for other in whole)]
     written = [" * ".join(map(_quoted, term)) for term in sorted(largest, key=len, reverse=True)]
-    return " + ".join(written + [":".join(map(_quoted, term)) for term in terms if term and term not in whole]) or "1"
+    return (
+        " + ".join(written + [":".join(map(_quoted, term)) for term in terms if term and term not in whole])
+        or "1"
+    )
 
 
 def _quoted(name: str) -> str:

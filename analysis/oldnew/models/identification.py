@@ -39,7 +39,12 @@ def check_identified(layout: Layout, counts: Counts) -> None:
         slope = arrays["slopes"][structure.person_slopes.index(shift.slope)] if shift.slope else 1
         columns.append(shift.groups @ arrays["in_group"] * slope * included)
     of_weight, predictors = np.array(moved), np.array(columns)
-    total = np.array([(row * predictors * information[:, weight, of_weight].T).sum(1) for weight, row in zip(moved, predictors, strict=True)])
+    total = np.array(
+        [
+            (row * predictors * information[:, weight, of_weight].T).sum(1)
+            for weight, row in zip(moved, predictors, strict=True)
+        ]
+    )
     spread = np.sqrt(np.diag(total).clip(NO_INFORMATION * np.diag(total).max()))
     sizes, directions = np.linalg.eigh(total / np.outer(spread, spread))
     involved = np.linalg.norm(directions[:, sizes < NO_INFORMATION], axis=1) > 0.01

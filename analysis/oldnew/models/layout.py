@@ -149,7 +149,9 @@ def _block(
     place = (pool, kind, slot, np.searchsorted(members, own["participant"]))
 
     def spread(values: Array) -> Array:
-        laid = np.zeros((*values.shape[:-1], pools, len(cells) // pools, slot.max(initial=0) + 1, len(members)))
+        laid = np.zeros(
+            (*values.shape[:-1], pools, len(cells) // pools, slot.max(initial=0) + 1, len(members))
+        )
         laid[(..., *place)] = values
         return laid
 
@@ -157,7 +159,9 @@ def _block(
     if structure.item_parts:
         arrays["item"] = spread(item[rows]).astype(np.int32)
     if structure.trial_slopes:
-        arrays["slopes"] = spread(np.array([_z_scores(structure, own, name) for name in structure.trial_slopes]))
+        arrays["slopes"] = spread(
+            np.array([_z_scores(structure, own, name) for name in structure.trial_slopes])
+        )
     return arrays, (rows, place)
 
 

@@ -135,9 +135,13 @@ class Model:
     def for_data(self, counts: Counts) -> Self:
         """The same model, with every formula spelt out for these data."""
         if counts.design.kind != self.family.kind:
-            raise InputError(f"The {self.label} model is for {self.family.kind}, not for {counts.design.kind}.")
+            raise InputError(
+                f"The {self.label} model is for {self.family.kind}, not for {counts.design.kind}."
+            )
         if self.family.tree and self.family.tree.trees != counts.design.trees:
-            raise InputError(f"These data were read with another tree than {self.label}. Read them with that one.")
+            raise InputError(
+                f"These data were read with another tree than {self.label}. Read them with that one."
+            )
         parameters = self.family.all_parameters(counts.design.scales)
         formulas = formulas_for(parameters, counts, self.formulas, self.items)
         items = None if any(formula.items for formula in formulas) else False
@@ -183,7 +187,9 @@ class Model:
         return "\n".join([*lines, *(f"  {name} ~ {text}" for name, text in self.used_priors.items())])
 
 
-def _family(likelihood: str | Path | Equations, short_names: Mapping[str, str], equal: Sequence[str]) -> Family:
+def _family(
+    likelihood: str | Path | Equations, short_names: Mapping[str, str], equal: Sequence[str]
+) -> Family:
     if isinstance(likelihood, Equations):
         return tree_family(likelihood.constrained(equal))
     if Path(likelihood).suffix.lower() == ".eqn":

@@ -44,7 +44,11 @@ def _of_block(layout: Layout, block: Block, values: Array, effects: Mapping[str,
 
     def for_status(given: Arrays) -> Arrays:
         lacking = [name for name in given if structure.parameters[name].by_kind and block.status == "new"]
-        return given | dict.fromkeys(lacking, 0.0) | dict(family.derive(block.status, **family.arguments(given, block.scale)))
+        return (
+            given
+            | dict.fromkeys(lacking, 0.0)
+            | dict(family.derive(block.status, **family.arguments(given, block.scale)))
+        )
 
     grid = {name: grids[name, ""] for name in structure.parameters}
     at_centre = for_status(grid)
@@ -54,14 +58,21 @@ def _of_block(layout: Layout, block: Block, values: Array, effects: Mapping[str,
         # A slope that new items have too moves what is derived from the grid, such as a criterion's midpoint.
         if any(each.name == slope and each.scope == "within" for each in structure.design.slopes):
             moved = for_status(grid | {name: grid[name] + step[name] for name in step})
-            step = {name: moved[name] - at_centre[name] for name in grid if moved[name] is not at_centre[name]}
+            step = {
+                name: moved[name] - at_centre[name] for name in grid if moved[name] is not at_centre[name]
+            }
         elif block.status == "new":
             continue
         for name in step:
             rows[name] = rows[name] + step[name] * layout.arrays[f"{block.name} slopes"][position]
     for position, name in enumerate(structure.item_parts if "item_effect" in effects else ()):
-        rows[name] = rows[name] + effects["item_effect"][..., position][..., layout.arrays[f"{block.name} item"]]
-    return [MARGIN + chance for chance in family.probabilities(block.status, **family.arguments(rows, block.scale))]
+        rows[name] = (
+            rows[name] + effects["item_effect"][..., position][..., layout.arrays[f"{block.name} item"]]
+        )
+    return [
+        MARGIN + chance
+        for chance in family.probabilities(block.status, **family.arguments(rows, block.scale))
+    ]
 
 
 def log_likelihood(layout: Layout, weights: Array, effects: Mapping[str, Array]) -> Array:
@@ -79,7 +90,11 @@ def by_participant(layout: Layout, totals: list[Array]) -> Array:
     for block, total in zip(layout.blocks, totals, strict=True):
         by_scale[block.scale] = by_scale[block.scale] + total if block.scale in by_scale else total
     first, *others = by_scale.values()
-    return library(first).concatenate([first, *others], axis=-1)[..., layout.arrays["joined"]] if others else first
+    return (
+        library(first).concatenate([first, *others], axis=-1)[..., layout.arrays["joined"]]
+        if others
+        else first
+    )
 
 
 def log_coefficients(layout: Layout) -> NDArray[np.float64]:
@@ -94,7 +109,9 @@ def row_probabilities(layout: Layout, weights: Array, effects: Mapping[str, Arra
     return chances / chances.sum(axis=-1, keepdims=True)
 
 
-def row_log_probabilities(layout: Layout, counts: Counts, weights: Array, effects: Mapping[str, Array]) -> Array:
+def row_log_probabilities(
+    layout: Layout, counts: Counts, weights: Array, effects: Mapping[str, Array]
+) -> Array:
     """The log probability of each row's counts, as (..., row)."""
     return xlogy(counts.n, row_probabilities(layout, weights, effects)).sum(axis=-1) + _ways(counts.n.T)
 

@@ -100,7 +100,9 @@ def between_effects(structure: Structure, coefficients: Array) -> dict[str, Arra
     """`group_effect` and `slope`, from the coefficients of `Structure.shifts` as (..., shift)."""
     groups = np.array([shift.groups for shift in structure.shifts]).T
     weights = np.eye(len(structure.weights))[[shift.weight for shift in structure.shifts]]
-    masks = np.array([[shift.slope == name for shift in structure.shifts] for name in ["", *structure.person_slopes]])
+    masks = np.array(
+        [[shift.slope == name for shift in structure.shifts] for name in ["", *structure.person_slopes]]
+    )
     effects = (masks[:, None] * groups * coefficients[..., None, None, :]) @ weights
     named = {"group_effect": effects[..., 0, :, :]} if len(groups) > 1 else {}
     return named | ({"slope": effects[..., 1:, :, :]} if structure.person_slopes else {})

@@ -25,7 +25,9 @@ class Preset:
 def default_priors(family: Family) -> Priors:
     means = {f"{each.called}_mean": each.prior for each in family.all_parameters(ANY_SCALE)}
     texts = {name: f"Normal({mean:g}, {sd:g})" for name, (mean, sd) in means.items()}
-    texts |= dict.fromkeys(("effect", "category_effect", "group_effect", "slope"), f"Normal(0, {family.unit:g})")
+    texts |= dict.fromkeys(
+        ("effect", "category_effect", "group_effect", "slope"), f"Normal(0, {family.unit:g})"
+    )
     texts |= dict.fromkeys(("participant_sd", "item_sd"), f"HalfNormal({1.5 * family.unit:g})")
     texts |= {
         "correlation": "LKJ(2)",
@@ -40,7 +42,10 @@ def default_priors(family: Family) -> Priors:
 def paper_priors(family: Family) -> Priors:
     modelled = family.parameters if family.kind == "old/new" else ()
     means = {f"{each.name}_mean": f"Normal({each.prior[0]:g}, {family.unit:g})" for each in modelled}
-    spreads = {"participant_sd": "Gamma(5, 10)", "study_sd": f"Uniform(0.01, {0.4 if family.unit >= 1 else 0.3})"}
+    spreads = {
+        "participant_sd": "Gamma(5, 10)",
+        "study_sd": f"Uniform(0.01, {0.4 if family.unit >= 1 else 0.3})",
+    }
     return default_priors(family).override(means | spreads)
 
 

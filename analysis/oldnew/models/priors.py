@@ -54,7 +54,9 @@ class Priors:
             if self[name].name not in (allowed := SHARED.get(name, ("", NORMAL))[1]):
                 raise InputError(f"The prior {name} is {text}; use one of: {', '.join(allowed)}.")
         if self["group_effect"].arguments["mu"] != 0:
-            raise InputError("The prior group_effect holds for both directions of a difference: centre it on 0.")
+            raise InputError(
+                "The prior group_effect holds for both directions of a difference: centre it on 0."
+            )
 
     def __iter__(self) -> Iterator[str]:
         return (name for name, _ in self.texts)
@@ -92,7 +94,9 @@ def parse(text: str) -> Distribution:
     try:
         arguments = dict(zip(names, map(float, spelling[2].split(",")), strict=True))
     except ValueError:
-        raise InputError(f"Cannot read the prior {text!r}. Give numbers: {name}({', '.join(names)}).") from None
+        raise InputError(
+            f"Cannot read the prior {text!r}. Give numbers: {name}({', '.join(names)})."
+        ) from None
     if not all(map(math.isfinite, arguments.values())):
         raise InputError(f"The numbers in the prior {text!r} must be finite.")
     if name == "Uniform":

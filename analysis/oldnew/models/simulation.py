@@ -26,4 +26,6 @@ def with_items(parameters: Parameters, layout: Layout, rng: np.random.Generator)
 
 def simulate_counts(layout: Layout, like: Counts, parameters: Parameters, rng: np.random.Generator) -> Counts:
     """New participants in the places of those in `like`."""
-    return draw_answers(layout, like, draw_weights(parameters, layout, rng), with_items(parameters, layout, rng), rng)
+    return draw_answers(
+        layout, like, draw_weights(parameters, layout, rng), with_items(parameters, layout, rng), rng
+    )

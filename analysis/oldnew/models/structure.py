@@ -111,7 +111,9 @@ class Structure:
     @property
     def typical_weights(self) -> Matrix:
         """No effects, and each parameter at the centre of its default prior."""
-        return np.array([0.0 if each.term else self.parameters[each.parameter].prior[0] for each in self.weights])
+        return np.array(
+            [0.0 if each.term else self.parameters[each.parameter].prior[0] for each in self.weights]
+        )
 
     @cached_property
     def parts(self) -> list[str]:
@@ -156,14 +158,19 @@ class Structure:
     @cached_property
     def matrix(self) -> Matrix:
         """From weights to the rows of all `grids`."""
-        by_pool = {key: self.to_cells(*key).reshape(self.design.n_pools, -1, len(self.weights)) for key in self.grids}
+        by_pool = {
+            key: self.to_cells(*key).reshape(self.design.n_pools, -1, len(self.weights)) for key in self.grids
+        }
         cut = (by_pool[key][:pools, :kinds] for key, (_, (pools, kinds)) in self.grids.items())
         return np.vstack([grid.reshape(-1, len(self.weights)) for grid in cut])
 
     def as_grids(self, values: Array) -> dict[tuple[str, str], Array]:
         """From (..., row of `matrix`, participant) to each of `grids` as (..., pool, kind, 1, participant)."""
         leading = values.shape[:-2] if values.ndim > 2 else ()
-        return {key: values[..., rows, :].reshape((*leading, *shape, 1, -1)) for key, (rows, shape) in self.grids.items()}
+        return {
+            key: values[..., rows, :].reshape((*leading, *shape, 1, -1))
+            for key, (rows, shape) in self.grids.items()
+        }
 
     @cached_property
     def shifts(self) -> tuple[Shift, ...]:
@@ -181,7 +188,9 @@ class Structure:
     def normal_priors(self) -> Matrix:
         """The centres and the SDs of the priors: on each weight's population mean, and then on each shift."""
         names = [
-            prior_of(weight.term, self.design) if weight.term else f"{self.parameters[weight.parameter].called}_mean"
+            prior_of(weight.term, self.design)
+            if weight.term
+            else f"{self.parameters[weight.parameter].called}_mean"
             for weight in self.weights
         ] + [prior_of(shift.term, self.design) for shift in self.shifts]
         return np.array([list(self.model.priors[name].arguments.values()) for name in names]).T
@@ -217,7 +226,9 @@ def _as_in_the_paper(term: Term, design: Design, labels: list[str], rows: Matrix
     """A phase's weight is summed over the conditions, and each phase has its own condition effect."""
     if term == ("phase",):
         return labels, rows / len(design.levels("condition"))
-    taken, rows = of_term(term, design.within, lambda f: (each_level if f.name == "phase" else steps)(f), constant)
+    taken, rows = of_term(
+        term, design.within, lambda f: (each_level if f.name == "phase" else steps)(f), constant
+    )
     return [f"{row['condition']}, {row['phase']}" for row in taken], rows
 
 

@@ -27,7 +27,9 @@ def formulas_for(
     formulas = []
     for name, parameter in by_name.items():
         formula = _checked(given.get(name) or _default(parameter, design), parameter, design)
-        within = tuple(term for term in formula.terms if all(scopes(design)[name] != "between" for name in term))
+        within = tuple(
+            term for term in formula.terms if all(scopes(design)[name] != "between" for name in term)
+        )
         formulas.append(
             replace(
                 formula,
@@ -69,7 +71,9 @@ def row_predictors(formulas: Sequence[Formula], design: Design) -> list[str]:
 
 def scopes(design: Design) -> dict[str, str]:
     """Each predictor's scope, with the factors before the slopes."""
-    return {each.name: each.scope for each in design.factors} | {each.name: each.scope for each in design.slopes}
+    return {each.name: each.scope for each in design.factors} | {
+        each.name: each.scope for each in design.slopes
+    }
 
 
 def _default(parameter: Parameter, design: Design) -> Formula:
@@ -79,7 +83,9 @@ def _default(parameter: Parameter, design: Design) -> Formula:
         return parameter.crossed and (parameter.by_kind or scopes(design)[name] != "shared")
 
     factors = tuple(each.name for each in design.factors if len(each.levels) > 1 and applies(each.name))
-    return Formula(parameter.called, (factors, *((slope.name,) for slope in design.slopes if applies(slope.name))))
+    return Formula(
+        parameter.called, (factors, *((slope.name,) for slope in design.slopes if applies(slope.name)))
+    )
 
 
 def _checked(formula: Formula, parameter: Parameter, design: Design) -> Formula:
@@ -100,7 +106,9 @@ def _checked(formula: Formula, parameter: Parameter, design: Design) -> Formula:
     for term in formula.terms:
         of_person = [scope[name] == "between" for name in term if name in slopes]
         if len(of_person) > len(set(of_person)):
-            raise InputError(f"{where} {':'.join(term)} multiplies two slopes. Add their product as a column.")
+            raise InputError(
+                f"{where} {':'.join(term)} multiplies two slopes. Add their product as a column."
+            )
     for name in (name for term in formula.varying or () for name in term if scope[name] == "between"):
         raise InputError(f"{where} {name!r} cannot vary by participant, as each has only one value of it.")
     if formula.items and not parameter.crossed:

@@ -17,7 +17,9 @@ def interval_heading(interval: float = INTERVAL, name: str = "Estimate") -> str:
     return f"{name} [{100 * interval:g}% HDI]"
 
 
-def labelled(frame: pd.DataFrame, labels: list[str], columns: Mapping[Any, Any], model: Model | None = None) -> Table:
+def labelled(
+    frame: pd.DataFrame, labels: list[str], columns: Mapping[Any, Any], model: Model | None = None
+) -> Table:
     """A table that begins with these labels, as far as the frame has them. A bias says which way it points."""
 
     def quantity(row: Row) -> str:
@@ -37,7 +39,9 @@ def is_probability(quantity: str, model: Model) -> bool:
 def estimates_table(summary: pd.DataFrame, model: Model, interval: float = INTERVAL) -> Table:
     """Rows of `summarise`."""
     columns = {
-        interval_heading(interval): lambda row: with_interval(row, bounded=is_probability(row["quantity"], model)),
+        interval_heading(interval): lambda row: with_interval(
+            row, bounded=is_probability(row["quantity"], model)
+        ),
         "In ROPE": lambda row: "" if pd.isna(row["pr_rope"]) else probability(row["pr_rope"]),
         "Decision": "decision",
     }
@@ -48,15 +52,23 @@ def effects_table(effects: pd.DataFrame, interval: float = INTERVAL, *, other_pr
     """Rows of `effects`, and with `other_priors` the Bayes factors under a narrower and a wider prior too."""
 
     def parameter(row: Row) -> str:
-        return f"{row['parameter']} (higher: {row['higher_means']})" if row["higher_means"] else row["parameter"]
+        return (
+            f"{row['parameter']} (higher: {row['higher_means']})" if row["higher_means"] else row["parameter"]
+        )
 
     def size(row: Row) -> str:
         # A slope per unit may be tiny.
-        return with_interval(row, next((n for n in range(2, 9) if row["upper"] - row["lower"] >= 4 * 10.0**-n), 9))
+        return with_interval(
+            row, next((n for n in range(2, 9) if row["upper"] - row["lower"] >= 4 * 10.0**-n), 9)
+        )
 
-    factors = {"BF₀₁": "bf01"} | ({"Narrow prior": "bf01_narrow", "Wide prior": "bf01_wide"} if other_priors else {})
+    factors = {"BF₀₁": "bf01"} | (
+        {"Narrow prior": "bf01_narrow", "Wide prior": "bf01_wide"} if other_priors else {}
+    )
     columns = {"On": parameter, "Term": "term", "Contrast": "contrast", interval_heading(interval): size}
-    columns |= {"In ROPE": column("pr_rope", probability)} | {name: column(of, bayes_factor) for name, of in factors.items()}
+    columns |= {"In ROPE": column("pr_rope", probability)} | {
+        name: column(of, bayes_factor) for name, of in factors.items()
+    }
     return Table(effects.set_index(["parameter", "term", "contrast"]), columns | {"Decision": "decision"})
 
 
@@ -87,7 +99,9 @@ def ranking_table(ranked: pd.DataFrame) -> Table:
 def priors_table(*models: Model) -> Table:
     """The priors that play a part in any of these models, which share them."""
     texts = {name: text for model in models for name, text in model.used_priors.items()}
-    frame = pd.DataFrame([(name, meaning(name), text) for name, text in texts.items()], columns=["name", "meaning", "prior"])
+    frame = pd.DataFrame(
+        [(name, meaning(name), text) for name, text in texts.items()], columns=["name", "meaning", "prior"]
+    )
     return Table(frame.set_index("name"), {"Name": "name", "Applies to": "meaning", "Prior": "prior"})
 
 
@@ -115,6 +129,12 @@ def changes_table(changes: pd.DataFrame) -> Table:
 
 def five_number_table(spread: pd.DataFrame, heading: str = "Group", *, bounded: bool = True) -> Table:
     """`five_numbers`, by default of learning rates."""
-    names = {"Lowest": "min", "Lower quartile": "q1", "Median": "median", "Upper quartile": "q3", "Highest": "max"}
+    names = {
+        "Lowest": "min",
+        "Lower quartile": "q1",
+        "Median": "median",
+        "Upper quartile": "q3",
+        "Highest": "max",
+    }
     columns = {title: column(name, number, 3, bounded=bounded) for title, name in names.items()}
     return Table(spread, {heading: "group", "Participants": "n", **columns})

@@ -68,7 +68,9 @@ def bayes_factor(value: float) -> str:
     return "<0.001" if value < 0.001 else number(value, 3 if value < 0.1 else 2 if value < 10 else 0)
 
 
-def compared_with(decision: str, sign: float, first: str, second: str, words: tuple[str, str] = ("higher", "lower")) -> str:
+def compared_with(
+    decision: str, sign: float, first: str, second: str, words: tuple[str, str] = ("higher", "lower")
+) -> str:
     """What a decision says of two things, as in "Memory ...". Each of them begins with its preposition.
 
     Examples
@@ -93,19 +95,28 @@ def explain_ranking(ranking: "Ranking") -> str:
     rest = [f"{model} did not converge, so it has no score." for model in table["model"][~table["converged"]]]
     if len(scored) < 2:
         return " ".join([*rest, "That leaves nothing to compare."])
-    level, worse = (listing(scored["model"][scored["clearly_worse"] == flag], empty="") for flag in (False, True))
+    level, worse = (
+        listing(scored["model"][scored["clearly_worse"] == flag], empty="") for flag in (False, True)
+    )
     if doubtful := [f"{row.unreliable} under {row.model}" for row in scored.itertuples() if row.unreliable]:
         finding = f"No model is named the best, because some participants' scores are unreliable ({', '.join(doubtful)})."
     elif scored["clearly_worse"].sum() == len(scored) - 1:
         finding = f"{level} predicts left-out participants clearly better than {worse}."
     else:
-        finding = f"These data do not separate {level}" + (f"; they favour these over {worse}." if worse else ".")
+        finding = f"These data do not separate {level}" + (
+            f"; they favour these over {worse}." if worse else "."
+        )
     return " ".join([finding, *rest, *[OLD_NEW_SAYS_LITTLE] * (ranking.kind == "old/new")])
 
 
 def explain_subgroups(evidence: "Evidence") -> str:
-    normal, peak = (f"{equals('p', each.p, 3)} (Monte Carlo error {number(each.mcse, 3, bounded=True)})" for each in (evidence.normal, evidence.single_peak))
-    sentences = [f"Against one normal population, {normal}; against a flat or skewed one with a single peak, {peak}."]
+    normal, peak = (
+        f"{equals('p', each.p, 3)} (Monte Carlo error {number(each.mcse, 3, bounded=True)})"
+        for each in (evidence.normal, evidence.single_peak)
+    )
+    sentences = [
+        f"Against one normal population, {normal}; against a flat or skewed one with a single peak, {peak}."
+    ]
     for along, bound in evidence.bounds.items():
         sentences.append(
             f"Along {along}, two groups of at least a fifth of the people each could be at most "

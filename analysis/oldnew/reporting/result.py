@@ -92,7 +92,9 @@ class Result(Fit):
         """Memory and its effects at even steps `x` along each covariate: what `curves.csv` holds."""
         if self.task.covariates is None:
             raise InputError("This fit has no curves. Name a covariate with `along` when you fit.")
-        tables = {name: curves(self, name, self.rules.changed(interval, rope)) for name in self.task.covariates}
+        tables = {
+            name: curves(self, name, self.rules.changed(interval, rope)) for name in self.task.covariates
+        }
         return pd.concat(tables, names=["covariate", None]).reset_index("covariate").reset_index(drop=True)
 
     def roc(self, *, interval: float | None = None) -> pd.DataFrame:
@@ -132,7 +134,9 @@ class Result(Fit):
         of_scale = summary["quantity"].str.fullmatch(r".*_\d+_of_\d+")
         repeated = summary["quantity"].str.startswith("overall_") & (len(self.structure.coding) == 1)
         # The table of effects has all of them, but for those of condition within each phase.
-        by_phase = (summary["phase"] != "") & (summary["condition"] != "") & (summary["quantity"] != "odds_ratio")
+        by_phase = (
+            (summary["phase"] != "") & (summary["condition"] != "") & (summary["quantity"] != "odds_ratio")
+        )
         kept = ~of_scale & ~repeated & ((summary["decision"] == "") | by_phase | bool(self.verdict))
         between = [each.name for each in self.counts.design.between]
         for group, rows in summary[kept].groupby("group", sort=False):
@@ -150,15 +154,22 @@ class Result(Fit):
         for name in self.structure.parts:
             parameter = self.structure.parameters[name]
             ropes.setdefault((parameter.link.unit, self.rules.rope_of(parameter)), []).append(name)
-        units = [f"on {', '.join(names)} are in {unit}, with a ROPE of ±{rope:g}" for (unit, rope), names in ropes.items()]
-        slopes = " A slope is per unit, and its ROPE per SD of its predictor." * bool(self.structure.standards)
+        units = [
+            f"on {', '.join(names)} are in {unit}, with a ROPE of ±{rope:g}"
+            for (unit, rope), names in ropes.items()
+        ]
+        slopes = " A slope is per unit, and its ROPE per SD of its predictor." * bool(
+            self.structure.standards
+        )
         return f"Effects {'; those '.join(units)}.{slopes} BF₀₁ is the evidence for no effect at all."
 
     def __repr__(self) -> str:
         facts = "\n".join(f"{name}: {fact}".replace("\n", "\n  ") for name, fact in self.facts().items())
         if not self.converged:
             return facts
-        tables = [f"{title}\n{table.texts().to_string(index=False)}" for title, table in self.overview().items()]
+        tables = [
+            f"{title}\n{table.texts().to_string(index=False)}" for title, table in self.overview().items()
+        ]
         return "\n\n".join([facts, *tables, self.legend()])
 
     def _with_verdict(self, table: pd.DataFrame) -> pd.DataFrame:

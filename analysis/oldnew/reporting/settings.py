@@ -45,8 +45,12 @@ class Settings:
         if not isinstance(self.priors, Mapping):
             raise InputError("Give the priors by name, as in {'participant_sd': 'HalfNormal(1)'}.")
         lists = {name: getattr(self, name) for name in ("formulas", "equal")}
-        vars(self).update({name: (each,) if isinstance(each, str) else tuple(each) for name, each in lists.items()})
-        vars(self).update(model=str(self.model), seed=int(self.seed), priors=dict(sorted(self.priors.items())))
+        vars(self).update(
+            {name: (each,) if isinstance(each, str) else tuple(each) for name, each in lists.items()}
+        )
+        vars(self).update(
+            model=str(self.model), seed=int(self.seed), priors=dict(sorted(self.priors.items()))
+        )
         _ = self.rules, self.declared()
 
     @property
@@ -54,7 +58,9 @@ class Settings:
         return USUAL.changed(self.interval, self.rope)
 
     def declared(self, population: str = "normal") -> Model:
-        chosen: dict[str, Any] = {name: getattr(self, name) for name in ("priors", "formulas", "equal", "items")}
+        chosen: dict[str, Any] = {
+            name: getattr(self, name) for name in ("priors", "formulas", "equal", "items")
+        }
         return Model.preset(self.preset, likelihood=self.model, population=population, **chosen)
 
     def answers(self, experiment: Experiment) -> Counts:
@@ -75,7 +81,12 @@ class Settings:
         compared: bool = False,
     ) -> Task:
         """Only a fit that is to be `compared` is scored in full, as that can take longer than the sampling."""
-        task = Task(self.declared(population), self.answers(experiment), Sampling.at(self.depth, seed=self.seed), covariates)
+        task = Task(
+            self.declared(population),
+            self.answers(experiment),
+            Sampling.at(self.depth, seed=self.seed),
+            covariates,
+        )
         if compared:
             return task
         quick = task.counts.design.kind == "old/new" and list(task.counts.rows) == ["participant", "cell"]
@@ -89,7 +100,12 @@ class Settings:
         chosen = {name: str(value) for name, value in vars(self).items() if name not in ("interval", "rope")}
         tree = self.declared().family.tree
         model = {"model": hashlib.sha256(repr(tree).encode()).hexdigest()} if tree else {}
-        return {"data": hashlib.sha256(data.encode()).hexdigest(), **chosen, **model, "version": version("oldnew")}
+        return {
+            "data": hashlib.sha256(data.encode()).hexdigest(),
+            **chosen,
+            **model,
+            "version": version("oldnew"),
+        }
 
 
 def is_tree(model: object) -> bool:

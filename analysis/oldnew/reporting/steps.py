@@ -68,30 +68,42 @@ def curve_task(
     """The Gaussian process on these covariates together. A fitted learning rate enters as its logit."""
     columns = {} if experiment.covariates is None else dict(experiment.covariates.items())
     columns |= {} if learning is None else {LEARNING_RATE: logit(learning.rates)}
-    return settings.task(experiment, population="gp", covariates=pd.DataFrame({name: columns[name] for name in names}))
+    return settings.task(
+        experiment, population="gp", covariates=pd.DataFrame({name: columns[name] for name in names})
+    )
 
 
-def comparison_tasks(models: Mapping[str, Experiment], settings: Settings, priors: Mapping[str, str]) -> list[Task]:
+def comparison_tasks(
+    models: Mapping[str, Experiment], settings: Settings, priors: Mapping[str, str]
+) -> list[Task]:
     """For each model and its reading of the data. Each takes those of the `priors` that it has.
 
     With item effects, nearly everyone would have to be scored by a refit, so they are left out unless asked for.
     """
     asked = settings.items or any(formula.items for formula in settings.declared().formulas)
-    each = [replace(settings, model=name, priors={}, items=settings.items if asked else False) for name in models]
+    each = [
+        replace(settings, model=name, priors={}, items=settings.items if asked else False) for name in models
+    ]
     declared = [rival.declared() for rival in each]
     if len({model.label for model in declared}) < max(2, len(declared)):
         raise InputError("A comparison needs at least two models, with different names.")
     if len({model.family.kind for model in declared}) > 1:
         kinds = "; ".join(f"{model.label} takes {model.family.kind}" for model in declared)
         raise InputError(f"Models of different answers cannot be ranked against each other: {kinds}.")
-    if unknown := {name: priors[name] for name in priors if not any(name in set(model.priors) for model in declared)}:
+    if unknown := {
+        name: priors[name] for name in priors if not any(name in set(model.priors) for model in declared)
+    }:
         declared[0].with_priors(**unknown)
     tasks = [
-        replace(rival, priors={name: priors[name] for name in model.priors if name in priors}).task(read, compared=True)
+        replace(rival, priors={name: priors[name] for name in model.priors if name in priors}).task(
+            read, compared=True
+        )
         for rival, model, read in zip(each, declared, models.values(), strict=True)
     ]
     if len({frozenset(frozenset(tree.answers) for tree in task.counts.design.trees) for task in tasks}) > 1:
-        raise InputError("These trees have different categories, so they cannot be ranked against each other.")
+        raise InputError(
+            "These trees have different categories, so they cannot be ranked against each other."
+        )
     return tasks
 
 
@@ -110,7 +122,9 @@ def find_subgroups(experiment: Experiment, settings: Settings, runner: Runner) -
         most = max(1000, int(DOUBTFUL_DRAWS * mixture.sampling.ess))
         mixture = mixture.sampled(replace(mixture.sampling, max_draws=most))
     [fit] = runner.run([mixture], label="Fitting the mixture")
-    return Subgroups(evidence, Result.of(fit, settings.rules, verdict=evidence.verdict) if fit.converged else None)
+    return Subgroups(
+        evidence, Result.of(fit, settings.rules, verdict=evidence.verdict) if fit.converged else None
+    )
 
 
 def write_fit(fit: Result, folder: Path) -> None:

@@ -42,7 +42,9 @@ def parameter_of(fit: Fit, name: str | None) -> Parameter:
     parameters = fit.structure.parameters
     known = {each.quantity: each for each in parameters.values()} | parameters
     if name is not None and name not in known:
-        raise InputError(f"The {fit.model.label} model has no parameter {name!r}. It has: {', '.join(parameters)}.")
+        raise InputError(
+            f"The {fit.model.label} model has no parameter {name!r}. It has: {', '.join(parameters)}."
+        )
     return fit.model.scale if name is None else known[name]
 
 

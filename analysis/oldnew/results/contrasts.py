@@ -19,7 +19,18 @@ from oldnew.results.judging import Judge
 from oldnew.results.summary import group_rows
 
 Cells = Mapping[tuple[str, ...], float] | Mapping[str, float]
-CONTRAST_COLUMNS = ["group", "mean", "lower", "upper", "pr_positive", "pr_rope", "mcse", "ess", "r_hat", "decision"]
+CONTRAST_COLUMNS = [
+    "group",
+    "mean",
+    "lower",
+    "upper",
+    "pr_positive",
+    "pr_rope",
+    "mcse",
+    "ess",
+    "r_hat",
+    "decision",
+]
 
 
 def contrast_estimates(
@@ -41,7 +52,9 @@ def contrast_row(cells: Cells, design: Design) -> Matrix:
     [-1.0, 0.5, 0.0, 0.5]
     """
     if not isinstance(cells, Mapping) or not all(isinstance(weight, Real) for weight in cells.values()):
-        raise InputError("Give a contrast as a number for each cell, as in {('post', 'CS+'): 1, ('post', 'CS-'): -1}.")
+        raise InputError(
+            "Give a contrast as a number for each cell, as in {('post', 'CS+'): 1, ('post', 'CS-'): -1}."
+        )
     if not cells or not all(map(isfinite, cells.values())):
         raise InputError("A contrast needs at least one cell, and a number for each.")
     table = crossing(design.within)
@@ -62,8 +75,13 @@ def _levels(name: str | tuple[str, ...], design: Design) -> dict[str, str]:
         among = factors[place : place + 1] if whole else factors
         owners = [factor.name for factor in among if label in factor.levels]
         if not owners:
-            valid = ", ".join(repr(level) for factor in among for level in factor.levels if level or whole) or "none"
-            raise InputError(f"There is no {' or '.join(each.name for each in among)} {label!r}. This design has: {valid}.")
+            valid = (
+                ", ".join(repr(level) for factor in among for level in factor.levels if level or whole)
+                or "none"
+            )
+            raise InputError(
+                f"There is no {' or '.join(each.name for each in among)} {label!r}. This design has: {valid}."
+            )
         if len(owners) > 1 or owners[0] in chosen:
             order = ", ".join(factor.name for factor in factors)
             raise InputError(f"{name!r} does not say which cells are meant. Name each cell as ({order}).")

@@ -51,8 +51,11 @@ def _mixing(fit: Fit) -> tuple[pd.DataFrame, np.ndarray]:
         quantities[kind] = np.moveaxis(values.to_numpy().reshape(*values.shape[:2], -1)[..., elements], -1, 0)
         for element in elements:
             labels = [
-                f"{dimension} " * (dimension in ("study", "subgroup", "knot")) + str(values[dimension].to_numpy()[at])
-                for dimension, at in zip(DIMENSIONS[variable], np.unravel_index(element, values.shape[2:]), strict=True)
+                f"{dimension} " * (dimension in ("study", "subgroup", "knot"))
+                + str(values[dimension].to_numpy()[at])
+                for dimension, at in zip(
+                    DIMENSIONS[variable], np.unravel_index(element, values.shape[2:]), strict=True
+                )
                 if values.sizes[dimension] > 1
             ]
             names.append(f"{kind}: {'; '.join(labels)}" if labels else kind)

@@ -20,7 +20,9 @@ def curve_draws(fit: Fit, points: pd.DataFrame) -> xr.DataArray:
     shape, rows, posterior = _basis(fit).shape_at(points), memory_rows(fit.structure), fit.parameters()
     weights = np.array(rows["row"].tolist())
     values = weights @ posterior["mean"].mT + weights @ posterior["curve"].mT @ shape
-    return xr.DataArray(values, {"weight": list(rows.index), "point": points.index.to_numpy()}, (*DRAW, "weight", "point"))
+    return xr.DataArray(
+        values, {"weight": list(rows.index), "point": points.index.to_numpy()}, (*DRAW, "weight", "point")
+    )
 
 
 def points_along(fit: Fit, along: str | None, values: pd.Series) -> pd.DataFrame:
@@ -41,7 +43,9 @@ def curves(fit: Fit, along: str | None = None, rules: Rules = USUAL, *, points: 
     ropes = np.array([rules.rope_of(fit.structure.parameters[name]) for name in rows["parameter"]])
     in_rope = np.where(rows[["factor"]] != "", (np.abs(draws) <= ropes[:, None]).mean(axis=(0, 1)), np.nan)
     labels = pd.MultiIndex.from_product([rows.index, grid], names=["weight", "x"])
-    return pd.DataFrame(mean_and_hdi(draws, rules.interval) | {"pr_rope": in_rope.ravel()}, labels).reset_index()
+    return pd.DataFrame(
+        mean_and_hdi(draws, rules.interval) | {"pr_rope": in_rope.ravel()}, labels
+    ).reset_index()
 
 
 def curve_changes(fit: Fit, along: str | None = None, rules: Rules = USUAL) -> pd.DataFrame:
@@ -50,13 +54,23 @@ def curve_changes(fit: Fit, along: str | None = None, rules: Rules = USUAL) -> p
     `place` is ``low``, ``middle``, ``high``, or ``change`` for high less low. `pr_positive` is the posterior
     probability of a value above zero.
     """
-    values, rows = _covariate(fit, along).quantile(list(PLACES.values())).set_axis(list(PLACES)), memory_rows(fit.structure)
+    values, rows = (
+        _covariate(fit, along).quantile(list(PLACES.values())).set_axis(list(PLACES)),
+        memory_rows(fit.structure),
+    )
     draws = curve_draws(fit, points_along(fit, along, values)).rename(point="place")
     change = draws.sel(place="high", drop=True) - draws.sel(place="low", drop=True)
-    draws = xr.concat([draws, change.expand_dims(place=["change"])], "place").transpose(..., "weight", "place")
-    ropes = {weight: rules.rope_of(fit.structure.parameters[name]) for weight, name in rows["parameter"].items()}
+    draws = xr.concat([draws, change.expand_dims(place=["change"])], "place").transpose(
+        ..., "weight", "place"
+    )
+    ropes = {
+        weight: rules.rope_of(fit.structure.parameters[name]) for weight, name in rows["parameter"].items()
+    }
     table = pd.concat(
-        [estimate(draws.sel(weight=[weight]), rope=rope, interval=rules.interval) for weight, rope in ropes.items()],
+        [
+            estimate(draws.sel(weight=[weight]), rope=rope, interval=rules.interval)
+            for weight, rope in ropes.items()
+        ],
         ignore_index=True,
     )
     table.insert(2, "x", table["place"].map(values))

@@ -30,8 +30,12 @@ class Rules:
         >>> Rules().changed(interval=95)
         Rules(interval=0.95, rope=None)
         """
-        if interval is not None and not (isinstance(interval, Real) and (0.5 <= interval <= 0.999 or 50 <= interval <= 99.9)):
-            raise InputError(f"The interval must hold 50 to 99.9 per cent of the posterior, not {interval!r}.")
+        if interval is not None and not (
+            isinstance(interval, Real) and (0.5 <= interval <= 0.999 or 50 <= interval <= 99.9)
+        ):
+            raise InputError(
+                f"The interval must hold 50 to 99.9 per cent of the posterior, not {interval!r}."
+            )
         if rope is not None and not (isinstance(rope, Real) and isfinite(rope) and rope > 0):
             raise InputError(f"The ROPE is given as its half-width, a number above zero, not as {rope!r}.")
         mass = self.interval if interval is None else round(interval / 100 if interval > 1 else interval, 6)
@@ -51,7 +55,9 @@ class Decision(NamedTuple):
     sign: int
 
 
-def decide(row: Any, rope: float | tuple[float, float], *, interval: float = INTERVAL, odds_ratio: bool = False) -> Decision:
+def decide(
+    row: Any, rope: float | tuple[float, float], *, interval: float = INTERVAL, odds_ratio: bool = False
+) -> Decision:
     """Judge one row of `estimate`, which had this ROPE (in log-odds, for an odds ratio) and this interval.
 
     An effect is clear if its interval lies outside the ROPE, and negligible if the ROPE holds as much of the

@@ -46,7 +46,10 @@ def effects(fit: Fit, rules: Rules = USUAL) -> pd.DataFrame:
 def category_effects(fit: Fit, rules: Rules) -> Iterator[tuple[Parameter, pd.DataFrame]]:
     """The second category less the first, for each parameter that has that effect."""
     for place, name in enumerate(fit.structure.parts if "category_effect" in fit.posterior else ()):
-        parameter, draws = fit.structure.parameters[name], fit.posterior["category_effect"].to_numpy()[..., [place]]
+        parameter, draws = (
+            fit.structure.parameters[name],
+            fit.posterior["category_effect"].to_numpy()[..., [place]],
+        )
         table = estimate(draws, rope=rules.rope_of(parameter), interval=rules.interval)
         decision = decide(table.iloc[0], rules.rope_of(parameter), interval=rules.interval).strength
         centre, spread = np.array([*fit.model.priors["category_effect"].arguments.values()])[:, None]
@@ -59,7 +62,11 @@ def _prior(fit: Fit) -> Parameters | None:
 
     With subgroups or curves, an effect's prior is not normal.
     """
-    if fit.model.population.has_subgroups or fit.model.population.has_curves or fit.posterior.sizes["subgroup"] > 1:
+    if (
+        fit.model.population.has_subgroups
+        or fit.model.population.has_curves
+        or fit.posterior.sizes["subgroup"] > 1
+    ):
         return None
     (centre, spread), size = fit.structure.normal_priors(), len(fit.structure.weights)
     points = np.vstack([centre, np.diag(spread)])

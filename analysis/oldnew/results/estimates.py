@@ -20,7 +20,11 @@ def tails(interval: float = INTERVAL) -> tuple[float, float]:
 
 
 def estimate(
-    draws: xr.DataArray | np.ndarray, *, rope: Rope = None, interval: float = INTERVAL, odds_ratio: bool = False
+    draws: xr.DataArray | np.ndarray,
+    *,
+    rope: Rope = None,
+    interval: float = INTERVAL,
+    odds_ratio: bool = False,
 ) -> pd.DataFrame:
     """One row for each element of `draws`, with any labels as the first columns. A plain array is (chain, draw, ...).
 
@@ -48,8 +52,16 @@ def estimate(
     flat = chains.reshape(len(chains), draws.shape[0] * draws.shape[1])
     low, high = rope if isinstance(rope, tuple) else (np.nan, np.nan) if rope is None else (-rope, rope)
     varies, sampling = np.ptp(flat, axis=1) > 1e-12, np.tile([[0], [np.nan], [np.nan]], len(flat))
-    sampling[:, varies] = in_batches(lambda some: (error_of_mean(some), *bulk_and_r_hat(some)), chains[varies], 3)
-    columns = dict(zip(LOCATIONS, [flat.mean(1), *hdi(flat, interval), *np.quantile(flat, tails(interval), 1)], strict=True))
+    sampling[:, varies] = in_batches(
+        lambda some: (error_of_mean(some), *bulk_and_r_hat(some)), chains[varies], 3
+    )
+    columns = dict(
+        zip(
+            LOCATIONS,
+            [flat.mean(1), *hdi(flat, interval), *np.quantile(flat, tails(interval), 1)],
+            strict=True,
+        )
+    )
     columns |= {
         "sd": flat.std(axis=1),
         "pr_positive": (flat > 0).mean(axis=1),
@@ -63,7 +75,9 @@ def hdi(draws: np.ndarray, interval: float = INTERVAL) -> tuple[np.ndarray, np.n
     """The narrowest interval that holds that share of the draws along the last axis."""
     ordered, inside = np.sort(draws, axis=-1), int(interval * draws.shape[-1])
     start = (ordered[..., inside:] - ordered[..., : draws.shape[-1] - inside]).argmin(axis=-1)[..., None]
-    return np.take_along_axis(ordered, start, -1)[..., 0], np.take_along_axis(ordered, start + inside, -1)[..., 0]
+    return np.take_along_axis(ordered, start, -1)[..., 0], np.take_along_axis(ordered, start + inside, -1)[
+        ..., 0
+    ]
 
 
 def as_odds_ratios(table: pd.DataFrame) -> pd.DataFrame:
@@ -75,4 +89,6 @@ def as_odds_ratios(table: pd.DataFrame) -> pd.DataFrame:
 def mean_and_hdi(draws: np.ndarray, interval: float = INTERVAL) -> dict[str, np.ndarray]:
     """Only the `mean`, `lower` and `upper` of (chain, draw, ...), which is far quicker for many elements."""
     flat = np.ascontiguousarray(draws.reshape(draws.shape[0] * draws.shape[1], -1).T)
-    return dict(zip(("mean", "lower", "upper"), (flat.mean(axis=1, dtype=float), *hdi(flat, interval)), strict=True))
+    return dict(
+        zip(("mean", "lower", "upper"), (flat.mean(axis=1, dtype=float), *hdi(flat, interval)), strict=True)
+    )

@@ -41,19 +41,29 @@ def goodness_of_fit(fit: Fit, *, seed: int = 1) -> Goodness:
     """For the same participants and items."""
     predicted = posterior_predictive(fit, seed=seed)
     every = slice(None, None, 1 + (len(predicted.answers) - 1) // MOST_SAMPLES)
-    parts = list(_by_scale(fit.counts, Predicted(predicted.answers[every], predicted.expected[every]), fit.task.included))
+    parts = list(
+        _by_scale(
+            fit.counts, Predicted(predicted.answers[every], predicted.expected[every]), fit.task.included
+        )
+    )
     totals = sum(terms.sum(axis=-1) for _, terms in parts)  # (test, data or replication, sample)
-    tests = pd.DataFrame(np.mean(totals, axis=-1), ["T1", "T2"], ["observed", "predicted"]).rename_axis("test")
+    tests = pd.DataFrame(np.mean(totals, axis=-1), ["T1", "T2"], ["observed", "predicted"]).rename_axis(
+        "test"
+    )
     categories = pd.concat([table for table, _ in parts], ignore_index=True)
     return Goodness(tests.assign(p=np.mean(np.diff(totals, axis=1)[:, 0] >= 0, axis=-1)), categories)
 
 
-def _by_scale(counts: Counts, predicted: Predicted, included: np.ndarray) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
+def _by_scale(
+    counts: Counts, predicted: Predicted, included: np.ndarray
+) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
     design = counts.design
     trees = {tree.status: tree.answers for tree in design.trees}
     for scale in design.scales or (0,):
         members = included & ((counts.participants[SCALE] == scale).to_numpy() if scale else True)
-        table = design.cells.assign(answer=[trees[status][: scale or None] for status in design.cells["status"]])
+        table = design.cells.assign(
+            answer=[trees[status][: scale or None] for status in design.cells["status"]]
+        )
         table = table.explode("answer")
         cell, answer = table.index.to_numpy(), table.groupby(level=0).cumcount().to_numpy()
         observed, replicated, expected = (
@@ -61,13 +71,18 @@ def _by_scale(counts: Counts, predicted: Predicted, included: np.ndarray) -> Ite
         )
         trials = counts.n_trials[members][:, cell].clip(1)
         mean = expected.mean(axis=1)
-        noise = mean[..., None] * np.eye(len(cell)) - (cell[:, None] == cell) * ((expected / trials).mT @ expected) / len(trials)
+        noise = mean[..., None] * np.eye(len(cell)) - (cell[:, None] == cell) * (
+            (expected / trials).mT @ expected
+        ) / len(trials)
         spread = _covariance(expected) + noise * (1 - 1 / len(trials))
         sd = np.sqrt(np.diagonal(spread, axis1=1, axis2=2).clip(1e-9))
         terms = np.array(
             [
                 [(each.mean(axis=-2) - mean) ** 2 / mean.clip(1e-9) for each in (observed, replicated)],
-                [((_covariance(each) - spread) ** 2 / sd[:, None]).sum(-1) / sd for each in (observed, replicated)],
+                [
+                    ((_covariance(each) - spread) ** 2 / sd[:, None]).sum(-1) / sd
+                    for each in (observed, replicated)
+                ],
             ]
         )
         excess = (terms[:, 0] - terms[:, 1]).mean(axis=1)

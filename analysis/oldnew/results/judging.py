@@ -52,7 +52,9 @@ class Judge:
         return self.fit.parameters()
 
     def values(self, parameter: str, rows: Matrix, slopes: tuple[str, ...] = ()) -> np.ndarray:
-        return compared(self.fit.structure, self._posterior, parameter, rows, slopes, by_subgroup=self.by_subgroup)
+        return compared(
+            self.fit.structure, self._posterior, parameter, rows, slopes, by_subgroup=self.by_subgroup
+        )
 
     def estimates(
         self, parameter: Parameter, rows: Matrix, slopes: tuple[str, ...] = (), rope: Rope = None
@@ -74,7 +76,11 @@ class Judge:
     ) -> dict[int, Decision]:
         """By position, for the comparisons of memory whose cells differ in bias."""
         structure = self.fit.structure
-        if structure.design.kind != "old/new" or not parameter.profile or set(slopes) - set(structure.person_slopes):
+        if (
+            structure.design.kind != "old/new"
+            or not parameter.profile
+            or set(slopes) - set(structure.person_slopes)
+        ):
             return {}
         bias = mean_and_hdi(self.values("bias", rows, slopes), self.rules.interval)
         # A weighted sum whose weights do not cancel is a level, and compares nothing.

@@ -30,11 +30,15 @@ def on_other_scale(fit: Fit, *, by_subgroup: bool = False) -> dict[str, np.ndarr
     weights = fit.participants["weights"].to_numpy()
     kept = slice(None, None, 1 + weights.size // MOST_VALUES)
     rates = cell_probabilities(structure, weights[:, kept, included].mT)[..., 1]
-    groups = (np.array(structure.design.groups or [""])[:, None] == fit.counts.group.to_numpy(str)).T[included]
+    groups = (np.array(structure.design.groups or [""])[:, None] == fit.counts.group.to_numpy(str)).T[
+        included
+    ]
     if by_subgroup:
         chances = fit.participants["membership"].to_numpy()[:, kept, included].cumsum(axis=-1)
         groups = np.diff(chances > rng.random((*chances.shape[:-1], 1)), prepend=False, axis=-1)
-    slopes = [fit.layout.arrays["slopes"][place][included, None] for place in range(len(structure.person_slopes))]
+    slopes = [
+        fit.layout.arrays["slopes"][place][included, None] for place in range(len(structure.person_slopes))
+    ]
     predictors = np.concatenate([groups * values for values in [1.0, *slopes]], axis=-1)
     weighted = (predictors * rng.exponential(size=(*rates.shape[:-1], 1))).mT
     ridge = 1e-9 * np.eye(predictors.shape[-1])

@@ -51,28 +51,40 @@ def participant_estimates(fit: Fit, rules: Rules = USUAL) -> pd.DataFrame:
     weights = fit.participants["weights"].to_numpy()
     weights = weights[:, :: 1 + weights.size // MOST_VALUES, included]
     of_scale = {each.quantity for each in structure.parameters.values() if each.part_of}
-    shown = [each for each in levels(structure, weights) if each.quantity not in of_scale and "_of_" not in each.quantity]
+    shown = [
+        each
+        for each in levels(structure, weights)
+        if each.quantity not in of_scale and "_of_" not in each.quantity
+    ]
     shown.sort(key=lambda level: not level.quantity.startswith("overall_"))
     for effect in simple_effects(structure):
         if effect.parameter.profile and effect.factor != "phase":
             values = weights @ (effect.matrix @ structure.to_cells(effect.parameter.name)).T
             shown.append(Level(effect.quantity, effect.labels, effect.matrix, values, values))
     tables = [
-        people.merge(level.labels.assign(quantity=level.quantity, higher_means=level.higher), how="cross").assign(
+        people.merge(
+            level.labels.assign(quantity=level.quantity, higher_means=level.higher), how="cross"
+        ).assign(
             **mean_and_hdi(level.values, rules.interval),
             reliability=reliability(level.on_link, people["group"].to_numpy(str)).ravel(),
             place=np.repeat(people.index, len(level.labels)),
         )
         for level in shown
     ]
-    table = with_labels(pd.concat(tables).sort_values("place", kind="stable", ignore_index=True), structure.design)
+    table = with_labels(
+        pd.concat(tables).sort_values("place", kind="stable", ignore_index=True), structure.design
+    )
     group, *others = label_columns(structure.design)
     return table[["participant", "study", group, "quantity", *others, *PARTICIPANT_COLUMNS]]
 
 
 def mean_reliability(estimates: pd.DataFrame, design: Design) -> pd.DataFrame:
     """For each quantity of `participant_estimates`: its `reliability`, and the `lowest` and `highest` estimate."""
-    between = {"group", *(factor.name for factor in design.between)} - {factor.name for factor in design.within}
-    quantities = estimates.groupby(["quantity", *(name for name in label_columns(design) if name not in between)], sort=False)
+    between = {"group", *(factor.name for factor in design.between)} - {
+        factor.name for factor in design.within
+    }
+    quantities = estimates.groupby(
+        ["quantity", *(name for name in label_columns(design) if name not in between)], sort=False
+    )
     columns = {"reliability": ("reliability", "mean"), "lowest": ("mean", "min"), "highest": ("mean", "max")}
     return quantities.agg(**columns).reset_index()

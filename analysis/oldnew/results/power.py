@@ -82,7 +82,10 @@ def effect_power(
 
     A fit that does not converge finds and settles nothing, and is left out of the measures of recovery.
     """
-    tasks = [Task(model, each.counts, replace(Sampling.replicate(seed=each.seed), scored_draws=0)) for each in studies]
+    tasks = [
+        Task(model, each.counts, replace(Sampling.replicate(seed=each.seed), scored_draws=0))
+        for each in studies
+    ]
     truths = _quantities(scenario.structure, scenario.parameters, rules)
     outcomes = {
         index: list(_outcomes(truths, fit, studies[index].weights, rules))
@@ -91,12 +94,16 @@ def effect_power(
     return _average([(*studies[index][:2], *row) for index in sorted(outcomes) for row in outcomes[index]])
 
 
-def subgroup_power(scenario: Scenario, model: Model, studies: Sequence[Study], runner: Runner) -> pd.DataFrame:
+def subgroup_power(
+    scenario: Scenario, model: Model, studies: Sequence[Study], runner: Runner
+) -> pd.DataFrame:
     """How often the subgroup test gives the true verdict; `undecided` is not one."""
     tasks = [(Task(model, each.counts, Sampling.replicate(seed=each.seed)),) for each in studies]
     verdicts = runner.map(_verdict, tasks, label="Testing for subgroups")
     truth = "two groups" if scenario.has_subgroups else "one population"
-    return _average([(*each[:2], RIGHT, "", float(said == truth)) for each, said in zip(studies, verdicts, strict=True)])
+    return _average(
+        [(*each[:2], RIGHT, "", float(said == truth)) for each, said in zip(studies, verdicts, strict=True)]
+    )
 
 
 def _verdict(task: Task) -> str:
@@ -106,10 +113,14 @@ def _verdict(task: Task) -> str:
 def _quantities(structure: Structure, given: Parameters, rules: Rules) -> dict[str, Quantity]:
     mean, found = (given["share"][..., None] * given["mean"]).sum(axis=-2), {}
     for label, (name, factor, row) in memory_rows(structure).query("factor != 'phase'").iterrows():
-        found[str(label)] = Quantity(mean @ row, rules.rope_of(structure.parameters[name]) if factor else None, row)
+        found[str(label)] = Quantity(
+            mean @ row, rules.rope_of(structure.parameters[name]) if factor else None, row
+        )
     listed = {"phase", "condition"}, *({factor.name} for factor in structure.design.within)
     for parameter, term, contrasts, rows, slopes in term_rows(structure):
-        if parameter.profile and not any(set(term) <= names & {f.name for f in structure.design.within} for names in listed):
+        if parameter.profile and not any(
+            set(term) <= names & {f.name for f in structure.design.within} for names in listed
+        ):
             values, rope = compared(structure, given, parameter.name, rows, slopes), rules.rope_of(parameter)
             prefix = "" if parameter.name == "memory" else f"{parameter.name}: "
             for place, contrast in enumerate(contrasts):
@@ -123,7 +134,9 @@ def _outcomes(
 ) -> Iterator[tuple[str, str, float]]:
     yield CONVERGED, "", float(fit.converged)
     if not fit.converged:
-        yield from ((measure, name, 0.0) for name, true in truths.items() if true.rope for measure in (FOUND, SETTLED))
+        yield from (
+            (measure, name, 0.0) for name, true in truths.items() if true.rope for measure in (FOUND, SETTLED)
+        )
         return
     people = fit.participants["weights"].to_numpy().mean(axis=(0, 1))
     for name, (values, rope, row) in _quantities(fit.structure, fit.parameters(), rules).items():
@@ -134,7 +147,15 @@ def _outcomes(
             # Where there is no effect, either direction is a false alarm.
             found = decision.sign != 0 and decision.sign * truth > -1e-9
             yield FOUND, name, float(found)
-            yield SETTLED, name, float(found and decision.strength == CLEAR if abs(truth) > rope else -rope < lower and upper < rope)
+            yield (
+                SETTLED,
+                name,
+                float(
+                    found and decision.strength == CLEAR
+                    if abs(truth) > rope
+                    else -rope < lower and upper < rope
+                ),
+            )
         yield COVERAGE, name, float(lower <= truth <= upper)
         yield ERROR, name, abs(draws.mean() - truth)
         if true_row is not None and np.ptp(own @ true_row) > 1e-6:

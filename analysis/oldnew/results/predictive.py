@@ -126,7 +126,10 @@ def _members(counts: Counts, by: str | pd.Series | None) -> dict[str, NDArray[np
 
 def _rates(counts: Counts, predicted: Predicted) -> tuple[pd.DataFrame, NDArray[np.float64]]:
     """The measures, and (sample, participant, measure) with the data as the first sample. NaN without trials."""
-    answers, cells = np.concatenate([counts.answers[None], predicted.answers]), counts.design.cells.assign(pooled=False)
+    answers, cells = (
+        np.concatenate([counts.answers[None], predicted.answers]),
+        counts.design.cells.assign(pooled=False),
+    )
     if counts.design.kind == "categories":
         trees = {tree.status: tree.answers for tree in counts.design.trees}
         measures = cells.assign(answer=cells["status"].map(trees)).explode("answer")
@@ -135,9 +138,14 @@ def _rates(counts: Counts, predicted: Predicted) -> tuple[pd.DataFrame, NDArray[
     else:
         old = (cells["status"] == "old").to_numpy()
         pooling = np.column_stack([old, ~old, np.eye(len(old))])
-        pooled = pd.DataFrame({"status": ["old", "new"], "pooled": True}).reindex(columns=cells.columns, fill_value="")
+        pooled = pd.DataFrame({"status": ["old", "new"], "pooled": True}).reindex(
+            columns=cells.columns, fill_value=""
+        )
         measures = pd.concat([pooled, cells]).assign(answer="old")
-        given, trials = (answers * counts.means_old[:, None]).sum(axis=-1) @ pooling, counts.n_trials @ pooling
+        given, trials = (
+            (answers * counts.means_old[:, None]).sum(axis=-1) @ pooling,
+            counts.n_trials @ pooling,
+        )
     return measures.reset_index(drop=True), given / np.where(trials > 0, trials, np.nan)
 
 

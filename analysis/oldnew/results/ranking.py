@@ -13,7 +13,11 @@ from oldnew.inference.runner import Runner
 from oldnew.inference.task import Sampling, Task
 from oldnew.results.scores import STANDARD_ERRORS, difference, held_out_scores, leave_one_out
 
-COMPARED = {"old/new": ("2ht", "1ht", "sdt"), "ratings": ("uvsd", "evsd", "dpsd", "2ht-ratings"), "categories": ()}
+COMPARED = {
+    "old/new": ("2ht", "1ht", "sdt"),
+    "ratings": ("uvsd", "evsd", "dpsd", "2ht-ratings"),
+    "categories": (),
+}
 MOST_REFITS = 8
 # A smaller difference changes predictions too little to matter, and its standard error is not to be trusted.
 SMALLEST_DIFFERENCE = 4

@@ -28,8 +28,13 @@ def over_cells(design: Design, taken: Mapping[str, Callable[[Factor], Rows]]) ->
     parts = [taken.get(factor.name, average)(factor) for factor in design.within]
     labels, matrix = crossed(parts)
     table = pd.DataFrame(labels, range(len(labels)), [factor.name for factor in design.within])
-    places = {factor.name: table[factor.name].map(part[0].index) for factor, part in zip(design.within, parts, strict=True)}
-    order = np.lexsort([table.index, *(places[each.name] for each in reversed(design.factors) if each.name in places)])
+    places = {
+        factor.name: table[factor.name].map(part[0].index)
+        for factor, part in zip(design.within, parts, strict=True)
+    }
+    order = np.lexsort(
+        [table.index, *(places[each.name] for each in reversed(design.factors) if each.name in places)]
+    )
     return table.iloc[order].reset_index(drop=True), matrix[order]
 
 
@@ -51,9 +56,13 @@ def levels(structure: Structure, weights: np.ndarray) -> Iterator[Level]:
     grid = {name: grids[name, ""] for name in structure.parameters}
     kinds = len(structure.coding) // design.n_pools
 
-    def level(quantity: str, values: np.ndarray, shown: Sequence[Factor], parameter: Parameter | None) -> Level:
+    def level(
+        quantity: str, values: np.ndarray, shown: Sequence[Factor], parameter: Parameter | None
+    ) -> Level:
         labels, matrix = over_cells(design, {factor.name: each_level for factor in shown})
-        cells = np.broadcast_to(values[..., 0, :], (*weights.shape[:-2], design.n_pools, kinds, weights.shape[-2]))
+        cells = np.broadcast_to(
+            values[..., 0, :], (*weights.shape[:-2], design.n_pools, kinds, weights.shape[-2])
+        )
         on_link = (matrix @ cells.reshape(*weights.shape[:-2], -1, weights.shape[-2])).mT
         if parameter is None:
             return Level(quantity, labels, matrix, on_link, on_link)
@@ -71,7 +80,9 @@ def levels(structure: Structure, weights: np.ndarray) -> Iterator[Level]:
         of_old = grid | dict(family.derive("old", **family.arguments(grid, scale)))
         derived = dict(family.quantities(**family.arguments(of_old, scale))) | derived
     for quantity, values in derived.items():
-        yield level(quantity, values, design.within if values.shape[-3] == kinds else design.scoped("within"), None)
+        yield level(
+            quantity, values, design.within if values.shape[-3] == kinds else design.scoped("within"), None
+        )
 
 
 def effect_name(factor: str, parameter: Parameter) -> str:
@@ -115,8 +126,14 @@ def memory_rows(structure: Structure) -> pd.DataFrame:
             for labels, row in zip(effect.labels.to_dict("records"), effect.matrix, strict=True):
                 label = ", ".join(filter(None, [against[labels.pop(factor.name)], *labels.values()]))
                 label = label if name == "memory" else f"{name}: {label}"
-                found[f"{factor.name}: {label}" if label in found else label] = (name, factor.name, row @ structure.to_cells(name))
-    return pd.DataFrame.from_dict(found, "index", columns=["parameter", "factor", "row"]).rename_axis("weight")
+                found[f"{factor.name}: {label}" if label in found else label] = (
+                    name,
+                    factor.name,
+                    row @ structure.to_cells(name),
+                )
+    return pd.DataFrame.from_dict(found, "index", columns=["parameter", "factor", "row"]).rename_axis(
+        "weight"
+    )
 
 
 class TermRows(NamedTuple):
@@ -136,4 +153,10 @@ def term_rows(structure: Structure) -> Iterator[TermRows]:
         for term in structure.formulas[name].terms[1:]:
             taken, matrix = of_term(term, factors, differences, average)
             contrasts = [" × ".join(row.get(each, f"per unit of {each}") for each in term) for row in taken]
-            yield TermRows(parameter, term, contrasts, matrix, tuple(each for each in term if each in structure.standards))
+            yield TermRows(
+                parameter,
+                term,
+                contrasts,
+                matrix,
+                tuple(each for each in term if each in structure.standards),
+            )

@@ -36,7 +36,9 @@ class Scenario:
     @classmethod
     def of_paper(cls, model: Model) -> Self:
         if (parameters := paper_parameters(model)) is None:
-            raise InputError(f"The paper's data have no estimates for this model ({model.title}). State a design.")
+            raise InputError(
+                f"The paper's data have no estimates for this model ({model.title}). State a design."
+            )
         design = PAPER_DESIGN.rated(PAPER_SCALE) if model.family.kind == "ratings" else PAPER_DESIGN
         structure = _structure(replace(model, formulas=(), items=False), design, PAPER_CATEGORIES)
         return cls(structure, parameters, PAPER_CATEGORIES)
@@ -44,7 +46,9 @@ class Scenario:
     @classmethod
     def of_fit(cls, fit: Fit) -> Self:
         if fit.model.population.has_curves:
-            raise InputError("Simulating from a Gaussian process would need covariates. Use a fit without them.")
+            raise InputError(
+                "Simulating from a Gaussian process would need covariates. Use a fit without them."
+            )
         if len(fit.counts.design.scales) > 1:
             raise InputError("A planned study has one rating scale. Use a fit to the studies that had it.")
         categories = fit.counts.categories[:2] if "category_effect" in fit.posterior else None
@@ -62,13 +66,25 @@ class Scenario:
                 if any(like) and not weight.slope:
                     mean[place] = 0 if weight.term else paper.parameters["mean"][0, like].mean()
                     # In the paper's coding, a phase's weight is summed over the conditions.
-                    summed = _reach(paper.structure, like) / _reach(structure, [place]) if weight.term == ("phase",) else 1
+                    summed = (
+                        _reach(paper.structure, like) / _reach(structure, [place])
+                        if weight.term == ("phase",)
+                        else 1
+                    )
                     sd[place] = paper.parameters["sd"][like].mean() * summed
-        parameters = {"mean": mean[None], "share": np.ones(1), "sd": sd * structure.varies, "correlation": np.eye(len(sd))}
+        parameters = {
+            "mean": mean[None],
+            "share": np.ones(1),
+            "sd": sd * structure.varies,
+            "correlation": np.eye(len(sd)),
+        }
         if structure.shifts:
             parameters |= between_effects(structure, np.zeros(len(structure.shifts)))
         if size := len(structure.item_parts):
-            parameters |= {"item_sd": np.full(size, USUAL_SD * model.family.unit), "item_correlation": np.eye(size)}
+            parameters |= {
+                "item_sd": np.full(size, USUAL_SD * model.family.unit),
+                "item_correlation": np.eye(size),
+            }
         return cls(structure, parameters)
 
     @property
@@ -80,7 +96,9 @@ class Scenario:
     ) -> tuple[Counts, NDArray[np.float64]]:
         """The counts, and each participant's true weights as (participant, weight), category effects apart."""
         structure = self.structure
-        plan = plan_counts(structure.design, participants, trials=trials, new_trials=new_trials, categories=self.categories)
+        plan = plan_counts(
+            structure.design, participants, trials=trials, new_trials=new_trials, categories=self.categories
+        )
         if row_predictors(structure.model.formulas, structure.design):
             plan = trial_by_trial(plan)
         plan = with_numbers(plan, structure.standards, rng)

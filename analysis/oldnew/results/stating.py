@@ -20,10 +20,16 @@ def with_means(scenario: Scenario, means: Mapping[str, float]) -> Scenario:
     structure, mean = scenario.structure, scenario.parameters["mean"].copy()
     for name, value in means.items():
         if name not in structure.parameters:
-            raise InputError(f"The {structure.model.label} model has no {name}. It has: {', '.join(structure.parameters)}.")
+            raise InputError(
+                f"The {structure.model.label} model has no {name}. It has: {', '.join(structure.parameters)}."
+            )
         inverse, place = structure.parameters[name].link.inverse, structure.labels.index(name)
         if not inverse(-8.0) < value < inverse(8.0):
-            bounds = "0 and 1, as it is a probability," if structure.parameters[name].link.probability else f"{inverse(-8.0):.0f} and {inverse(8.0):,.0f},"
+            bounds = (
+                "0 and 1, as it is a probability,"
+                if structure.parameters[name].link.probability
+                else f"{inverse(-8.0):.0f} and {inverse(8.0):,.0f},"
+            )
             raise InputError(f"In this model {name} lies between {bounds} not at {value}.")
         wanted = brentq(lambda at: inverse(at) - value, -8, 8)  # noqa: B023
         mean[:, place] += wanted - scenario.parameters["share"] @ mean[:, place]
@@ -51,7 +57,9 @@ def with_effects(scenario: Scenario, effects: Mapping[str, float]) -> Scenario:
             scenario = _with_term(scenario, term, value)
         else:
             valid = [*(label for own in names for label in own[1:3] if label), *terms]
-            raise InputError(f"There is no effect for {name!r}. There are effects for: {', '.join(dict.fromkeys(valid)) or 'none'}.")
+            raise InputError(
+                f"There is no effect for {name!r}. There are effects for: {', '.join(dict.fromkeys(valid)) or 'none'}."
+            )
     return scenario
 
 
@@ -74,14 +82,19 @@ def _condition_effects(structure: Structure) -> tuple[list[tuple[str, ...]], Mat
     In a design with no conditions, they are the main effects of the other factors within participants but phase.
     """
     memory = structure.model.scale.name
-    effects = [each for each in simple_effects(structure) if each.parameter.name == memory and each.factor != "phase"]
+    effects = [
+        each for each in simple_effects(structure) if each.parameter.name == memory and each.factor != "phase"
+    ]
     effects = [each for each in effects if each.factor == "condition"] or effects
     cells, names, rows, moves = structure.to_cells(memory), [], [], []
     for effect in effects:
         by_phase = "phase" in effect.labels and (effect.labels["phase"] != "").any()
         taken = {each.name: constant for each in structure.design.within} | {effect.factor: steps}
         rows += list(effect.matrix @ cells)
-        moves += list(over_cells(structure.design, taken | ({"phase": each_level} if by_phase else {}))[1] @ np.linalg.pinv(cells).T)
+        moves += list(
+            over_cells(structure.design, taken | ({"phase": each_level} if by_phase else {}))[1]
+            @ np.linalg.pinv(cells).T
+        )
         for labels in effect.labels.to_dict("records"):
             phase, level = labels.get("phase", ""), labels[effect.factor]
             names.append(("", phase, level, f"{phase}:{level}"))
@@ -92,10 +105,18 @@ def _with_term(scenario: Scenario, term: TermRows, value: float) -> Scenario:
     structure, parameters, name = scenario.structure, dict(scenario.parameters), term.parameter.name
     present = compared(structure, parameters, name, term.matrix, term.slopes)
     factors = structure.design.within + (structure.design.between if structure.shifts else ())
-    cells = ((value - present) * structure.sd_of(term.slopes)) @ of_term(term.term, factors, steps, constant)[1]
+    cells = ((value - present) * structure.sd_of(term.slopes)) @ of_term(term.term, factors, steps, constant)[
+        1
+    ]
     trial_slope = "".join(set(term.slopes) & set(structure.trial_slopes))
-    change = cells.reshape(-1, len(structure.coding)) @ np.linalg.pinv(structure.to_cells(name, trial_slope)).T
-    if of_person := [slope in term.slopes for slope in structure.person_slopes] if set(term.slopes) - {trial_slope} else None:
+    change = (
+        cells.reshape(-1, len(structure.coding)) @ np.linalg.pinv(structure.to_cells(name, trial_slope)).T
+    )
+    if (
+        of_person := [slope in term.slopes for slope in structure.person_slopes]
+        if set(term.slopes) - {trial_slope}
+        else None
+    ):
         parameters["slope"] = parameters["slope"] + np.reshape(of_person, (-1, 1, 1)) * change
     elif any(factor.name in term.term for factor in structure.design.between):
         parameters["group_effect"] = parameters["group_effect"] + change

@@ -31,7 +31,10 @@ def summarise(fit: Fit, rules: Rules = USUAL) -> pd.DataFrame:
     Rows whose group reads ``b vs a`` are differences between groups; there, an effect is its interaction.
     """
     weights, design = group_weights(fit), fit.counts.design
-    judge, groups = Judge(fit, rules, fit.model.population.has_subgroups), weights["group"].to_numpy().tolist()
+    judge, groups = (
+        Judge(fit, rules, fit.model.population.has_subgroups),
+        weights["group"].to_numpy().tolist(),
+    )
     each, differences = group_rows(groups)
     parts = [
         _by_group(groups, level.labels, estimate(level.values, interval=rules.interval)).assign(
@@ -86,7 +89,12 @@ def _effects(judge: Judge, groups: dict[str, Matrix]) -> Iterator[pd.DataFrame]:
 
 
 def _by_group(groups: list[str], labels: pd.DataFrame, estimates: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame({"group": groups}).merge(labels.assign(_=0), how="cross").drop(columns="_").join(estimates)
+    return (
+        pd.DataFrame({"group": groups})
+        .merge(labels.assign(_=0), how="cross")
+        .drop(columns="_")
+        .join(estimates)
+    )
 
 
 def _over_people(fit: Fit, weights: np.ndarray) -> Iterator[Level]:

@@ -48,7 +48,9 @@ def from_midpoint(status: str, memory: Array, bias: Array, **others: Array) -> d
     return {"bias": bias + memory.mean(KINDS, keepdims=True) / 2}
 
 
-_GUESSED = "An old item was recognised with probability r, and otherwise guessed to be old with probability g. "
+_GUESSED = (
+    "An old item was recognised with probability r, and otherwise guessed to be old with probability g. "
+)
 _LOG_ODDS = "Both parameters were modelled as log-odds."
 _TWO_THRESHOLDS = r"\Pr(\text{hit}) = r + (1 - r)\,g, \qquad \Pr(\text{false alarm}) = (1 - %s)\,g"
 

@@ -22,7 +22,9 @@ def criteria(boundary: Array, gaps: list[Array]) -> list[Array]:
     return [*list(below)[:0:-1], *above]
 
 
-def unequal_variance(status: str, memory: Array, bias: Array, old_sd: Array, gaps: list[Array]) -> list[Array]:
+def unequal_variance(
+    status: str, memory: Array, bias: Array, old_sd: Array, gaps: list[Array]
+) -> list[Array]:
     """A rating says between which criteria an item's strength fell. New items' strengths are standard normal."""
     mean, sharpness = (memory, exp(-old_sd)) if status == "old" else (0, 1)
     below = [normal_cdf((criterion - mean) * sharpness) for criterion in criteria(bias, gaps)]
@@ -79,7 +81,9 @@ def _by_rating(called: str, ratings: range, length: int, like: Parameter) -> lis
     return [replace(like, name=name, quantity=name, crossed=False, part_of=called) for name in names]
 
 
-def _from_midpoint_of_familiarity(status: str, familiarity: Array, bias: Array, **_: Array) -> dict[str, Array]:
+def _from_midpoint_of_familiarity(
+    status: str, familiarity: Array, bias: Array, **_: Array
+) -> dict[str, Array]:
     return from_midpoint(status, familiarity, bias)
 
 
@@ -88,13 +92,19 @@ def _thresholds(bias: Array, gaps: list[Array]) -> dict[str, Array]:
     return {f"threshold_{k}_of_{len(gaps) + 2}": at for k, at in enumerate(criteria(bias, gaps), 1)}
 
 
-def _detection_quantities(memory: Array, bias: Array, gaps: list[Array], old_sd: Array = 0.0) -> dict[str, Array]:
+def _detection_quantities(
+    memory: Array, bias: Array, gaps: list[Array], old_sd: Array = 0.0
+) -> dict[str, Array]:
     distance = memory / (1 + exp(2 * old_sd)) ** 0.5
     return {"d_a": 2**0.5 * distance, "auc": normal_cdf(distance)} | _thresholds(bias, gaps)
 
 
-def _dual_quantities(recollection: Array, familiarity: Array, bias: Array, gaps: list[Array]) -> dict[str, Array]:
-    return {"auc": 1 - normal_cdf(-recollection) * normal_cdf(-familiarity / 2**0.5)} | _thresholds(bias, gaps)
+def _dual_quantities(
+    recollection: Array, familiarity: Array, bias: Array, gaps: list[Array]
+) -> dict[str, Array]:
+    return {"auc": 1 - normal_cdf(-recollection) * normal_cdf(-familiarity / 2**0.5)} | _thresholds(
+        bias, gaps
+    )
 
 
 def _threshold_quantities(**arguments: Array) -> dict[str, Array]:

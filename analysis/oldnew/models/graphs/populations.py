@@ -29,18 +29,18 @@ class Components(NamedTuple):
     curve: Tensor | None = None  # (knot, weight)
 
 
-def declare_population(layout: Layout, shape: DeclareShape) -> Components:
-    population, components = layout.structure.model.population, normal(layout)
+def declare_population(layout: Layout, shape: DeclareShape, *, signed: bool = False) -> Components:
+    population, components = layout.structure.model.population, normal(layout, signed=signed)
     if population.has_subgroups:
         return mixture(layout, components)
     return gaussian_process(layout, components, shape) if population.has_curves else components
 
 
-def normal(layout: Layout) -> Components:
+def normal(layout: Layout, *, signed: bool) -> Components:
     size = len(layout.structure.weights)
     centre, spread = (layout.arrays["prior means"][row, :size] for row in (0, 1))
     only = pt.as_tensor(np.ones(1)), pt.as_tensor(np.zeros((1, size)))
-    return Components(*only, participant_cholesky(layout), centre, spread)
+    return Components(*only, participant_cholesky(layout, signed=signed), centre, spread)
 
 
 def mixture(layout: Layout, one: Components) -> Components:

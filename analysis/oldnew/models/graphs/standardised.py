@@ -31,7 +31,7 @@ def build_standardised(layout: Layout) -> pm.Model:
         return whitened
 
     with pm.Model() as built:
-        components = declare_population(layout, declare_shape)
+        components = declare_population(layout, declare_shape, signed=True)
         effects = _locations(layout, components) | fixed_effects(layout)
         if layout.structure.item_parts:
             effects["item_effect"] = _items(layout)
@@ -64,7 +64,9 @@ class Conditional:
     def whitened(self, pull: Tensor, mean: Tensor | int, z: Tensor) -> Tensor:
         """The prior's z-scores, where `pull` is the log-likelihood's slope at zero and `mean` the prior's mean."""
         given = pt.concatenate([z, pull] if isinstance(mean, int) else [z, pull, -mean])
-        return self._own([pt.concatenate(maps[: 2 if isinstance(mean, int) else 3], 1) @ given for maps in self.maps])
+        return self._own(
+            [pt.concatenate(maps[: 2 if isinstance(mean, int) else 3], 1) @ given for maps in self.maps]
+        )
 
     def moved(self, step: Tensor) -> Tensor:
         """How the prior's z-scores change when everyone's mean moves by a column."""
@@ -103,14 +105,16 @@ def _locations(layout: Layout, components: Components) -> dict[str, Tensor]:
 
 
 def _items(layout: Layout) -> Tensor:
-    root, pull = item_cholesky(layout), layout.arrays["item pull"]
+    root, pull = item_cholesky(layout, signed=True), layout.arrays["item pull"]
     items = Conditional(root, layout.arrays, "item", pull.type.shape[0])
     whitened = items.whitened(pull, 0, pm.Flat("item_z", shape=pull.type.shape))
     pm.Potential("items", (items.log_det - (whitened**2).sum(axis=0) / 2).sum())
     return pm.Deterministic("item_effect", (root @ whitened).T)
 
 
-def _participants(layout: Layout, components: Components, means: Tensor, effects: Mapping[str, Tensor]) -> None:
+def _participants(
+    layout: Layout, components: Components, means: Tensor, effects: Mapping[str, Tensor]
+) -> None:
     """Compute each participant's weights under every component from one z, and sum the joint densities."""
     pull, included, root = layout.arrays["participant pull"], layout.arrays["included"], components.cholesky
     z = pm.Flat("participant_z", shape=(int(layout.structure.varies.sum()), pull.type.shape[1]))

@@ -14,7 +14,10 @@ from oldnew.models.parameters import nuisance_shift, predicted_shift
 def build_textbook(layout: Layout) -> pm.Model:
     """An ordinary PyMC model of these answers, which `pm.sample` can sample."""
     structure, arrays, ways = layout.structure, layout.arrays, log_coefficients(layout)
-    size, layout = len(structure.weights), layout.with_arrays({name: pt.as_tensor(arrays[name]) for name in arrays})
+    size, layout = (
+        len(structure.weights),
+        layout.with_arrays({name: pt.as_tensor(arrays[name]) for name in arrays}),
+    )
 
     def declare_shape(root: Tensor) -> Tensor:
         return pm.Normal("curve_z", shape=(len(arrays["basis"]), structure.in_profile.sum()))

@@ -75,7 +75,9 @@ def weigh_subgroups(task: Task, runner: Runner, *, precise: bool = True) -> Evid
     """
     sample = Sample.of(task)
     with progress("Simulating populations", None, shown=runner.progress) as update:
-        calibration = Calibration(sample, task.sampling.seed, runner, lambda done: update(0, f"{done:,} data sets"))
+        calibration = Calibration(
+            sample, task.sampling.seed, runner, lambda done: update(0, f"{done:,} data sets")
+        )
         return weigh(sample.positions, calibration, precise=precise)
 
 
@@ -88,7 +90,9 @@ def weigh(located: dict[str, Positions], calibration: Calibration, *, precise: b
     rejected = normal.p <= LEVEL or not normal.settled
     single_peak = p_value(calibration, peaks, "against_peaks", observed.against_peaks, settle=rejected)
     bounds = {
-        name: gap_bound(calibration, name, people, limit=WIDE_GAP, mcse=error if precise else inf, settle=name == first)
+        name: gap_bound(
+            calibration, name, people, limit=WIDE_GAP, mcse=error if precise else inf, settle=name == first
+        )
         for (name, people), error in zip(located.items(), BOUND_ERRORS, strict=False)
         if precise or name == first
     }

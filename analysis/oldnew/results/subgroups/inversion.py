@@ -37,7 +37,9 @@ class Bound(NamedTuple):
     settled: bool
 
 
-def p_value(calibration: Calibration, truths: Sequence[Truth], statistic: str, observed: float, *, settle: bool = True) -> PValue:
+def p_value(
+    calibration: Calibration, truths: Sequence[Truth], statistic: str, observed: float, *, settle: bool = True
+) -> PValue:
     """Under the least favourable of these truths. Without `settle`, from the fewest simulations."""
     sizes = dict.fromkeys(truths, FEWEST)
     while True:
@@ -45,13 +47,19 @@ def p_value(calibration: Calibration, truths: Sequence[Truth], statistic: str, o
         above, n = np.array([((each >= observed).sum(), len(each)) for each in drawn]).T
         low, high = bdtr(above, n, LEVEL) < DOUBT, (above > 0) & (bdtrc(above - 1, n, LEVEL) < DOUBT)
         settled, p = bool(low.all() or high.any()), (above + 1) / (n + 1)
-        more = {truth: 2 * int(size) for truth, size, done in zip(truths, n, low, strict=True) if not done and size < MOST}
+        more = {
+            truth: 2 * int(size)
+            for truth, size, done in zip(truths, n, low, strict=True)
+            if not done and size < MOST
+        }
         if settled or not more or not settle:
             return PValue(float(p.max()), float(np.sqrt(p * (1 - p) / n)[p.argmax()]), settled)
         sizes |= more
 
 
-def gap_bound(calibration: Calibration, along: str, people: Positions, *, limit: float, mcse: float, settle: bool) -> Bound:
+def gap_bound(
+    calibration: Calibration, along: str, people: Positions, *, limit: float, mcse: float, settle: bool
+) -> Bound:
     """The widest gap that is not rejected at some share. It is simulated to this error and, to `settle`, clear of `limit`."""
     observed = np.array([[standing(people, Groups(share, gap)) for gap in GAPS] for share in SHARES])
 
@@ -66,15 +74,25 @@ def gap_bound(calibration: Calibration, along: str, people: Positions, *, limit:
     while True:
         drawn = [each.standing for each in calibration.draw(sizes)]
         narrow, middle, wide = (
-            np.array([_widest(own, _critical(each, errors)) for own, each in zip(observed, drawn, strict=True)])
+            np.array(
+                [_widest(own, _critical(each, errors)) for own, each in zip(observed, drawn, strict=True)]
+            )
             for errors in (DOUBT_IN_ERRORS, 0, -DOUBT_IN_ERRORS)
         )
         settled = bool(wide.max() < limit or narrow.max() >= limit)
         with np.errstate(invalid="ignore"):
-            errors = np.nan_to_num((wide - np.maximum(narrow, narrow.max())) / (2 * DOUBT_IN_ERRORS), posinf=np.inf)
+            errors = np.nan_to_num(
+                (wide - np.maximum(narrow, narrow.max())) / (2 * DOUBT_IN_ERRORS), posinf=np.inf
+            )
         # Above the limit the bound is loose whatever its error, so that only has to be small in proportion.
-        rough = (errors > mcse * max(1, middle.max() / limit) ** 3) | (settle and not settled) & (wide >= limit)
-        more = {truth: 2 * len(each) for truth, each, open_ in zip(sizes, drawn, rough, strict=True) if open_ and len(each) < MOST}
+        rough = (errors > mcse * max(1, middle.max() / limit) ** 3) | (settle and not settled) & (
+            wide >= limit
+        )
+        more = {
+            truth: 2 * len(each)
+            for truth, each, open_ in zip(sizes, drawn, rough, strict=True)
+            if open_ and len(each) < MOST
+        }
         if not more:
             worst = int(middle.argmax())
             return Bound(float(middle[worst]), float(errors[worst]), SHARES[worst], settled)

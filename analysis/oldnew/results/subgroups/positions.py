@@ -26,13 +26,19 @@ def measures(structure: Structure) -> dict[str, Values]:
 
     The contrasts are each cell less the person's mean, so they do not depend on how the model codes them.
     """
-    cells = [structure.to_cells(name) * structure.varies for name, each in structure.parameters.items() if each.profile]
+    cells = [
+        structure.to_cells(name) * structure.varies
+        for name, each in structure.parameters.items()
+        if each.profile
+    ]
     rows = {
         MAIN_AXIS: np.vstack([each - each.mean(axis=0) for each in cells]),
         OVERALL: np.array([each.mean(axis=0) for each in cells]),
     }
     if not (found := {name: each for name, each in rows.items() if np.abs(each).max() > 1e-9}):
-        raise InputError("Memory does not vary by participant in these formulas, so there can be no subgroups.")
+        raise InputError(
+            "Memory does not vary by participant in these formulas, so there can be no subgroups."
+        )
     return found
 
 

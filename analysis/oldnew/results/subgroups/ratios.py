@@ -20,7 +20,10 @@ def log_ratios(mean: Values, reliability: Values, share: Values | float, gap: Va
     # With the groups' centres at u, this is N(u; a, 1 - b) / N(u; 0, 1) for the part of the variance between them.
     terms = [
         np.log(size) + centre * (mean - centre * reliability / 2) / rest
-        for size, centre in ((share, (1 - share) * gap * within**0.5), (1 - share, -share * gap * within**0.5))
+        for size, centre in (
+            (share, (1 - share) * gap * within**0.5),
+            (1 - share, -share * gap * within**0.5),
+        )
     ]
     larger = np.maximum(*terms)
     both = larger + np.log1p(np.exp(terms[0] + terms[1] - 2 * larger))
@@ -35,7 +38,9 @@ def against_normal(people: Positions) -> float:
 def best_single_peak(people: Positions) -> float:
     """The highest log ratio of a normal, a flat or a skewed population."""
     rest = 1 - people.reliability[:, None]
-    at_points = np.exp(((GRID**2 - (GRID - people.mean[:, None]) ** 2 / rest - np.log(rest)) / 2).clip(-200, 200))
+    at_points = np.exp(
+        ((GRID**2 - (GRID - people.mean[:, None]) ** 2 / rest - np.log(rest)) / 2).clip(-200, 200)
+    )
     return max(0.0, float(np.log(at_points @ PEAK_MASSES).sum(axis=0).max()))
 
 

@@ -47,15 +47,26 @@ class Sample:
         task = _without(task, task.structure.trial_slopes, items=bool(task.structure.item_parts))
         layout, plain = task.layout(), _without(task, [], items=False)
         fitted = approximate(layout, rounds=THOROUGH_ROUNDS)
-        directions = {name: direction(rows, fitted.covariance) for name, rows in measures(task.structure).items()}
+        directions = {
+            name: direction(rows, fitted.covariance) for name, rows in measures(task.structure).items()
+        }
         seen = fitted if task.structure.item_parts else approximate(layout, rounds=ROUNDS)
         located = _positions(layout, seen, directions)
-        return cls(located, directions, plain.layout(), plain.counts.n.sum(axis=1), fitted.means, fitted.covariance)
+        return cls(
+            located, directions, plain.layout(), plain.counts.n.sum(axis=1), fitted.means, fitted.covariance
+        )
 
     def draw_weights(self, along: str, shape: Shape, rng: np.random.Generator) -> Values:
         """New participants, as (participant, weight), with the same means and covariance but another shape."""
-        deviations, row = rng.normal(size=self.means.shape) @ square_root(self.covariance), self.directions[along]
-        return self.means + deviations + np.outer(shape.draw(rng, len(self.means)) - deviations @ row, self.covariance @ row)
+        deviations, row = (
+            rng.normal(size=self.means.shape) @ square_root(self.covariance),
+            self.directions[along],
+        )
+        return (
+            self.means
+            + deviations
+            + np.outer(shape.draw(rng, len(self.means)) - deviations @ row, self.covariance @ row)
+        )
 
     def draw_positions(self, along: str, shape: Shape, rng: np.random.Generator) -> dict[str, Positions]:
         """Answers from the exact model, taken through every step that the data were."""
@@ -68,7 +79,9 @@ class Sample:
         with threadpool_limits(1):
             drawn = [self.draw_positions(along, shape, rng) for _ in range(size)]
             return [
-                statistics(each)._replace(standing=standing(each[along], shape) if isinstance(shape, Groups) else np.nan)
+                statistics(each)._replace(
+                    standing=standing(each[along], shape) if isinstance(shape, Groups) else np.nan
+                )
                 for each in drawn
             ]
 

@@ -17,7 +17,9 @@ class Groups(NamedTuple):
     gap: float
 
     def draw(self, rng: np.random.Generator, size: int) -> Values:
-        return (rng.normal(size=size) + self.gap * ((rng.random(size) < self.share) - self.share)) / self.total_sd
+        return (
+            rng.normal(size=size) + self.gap * ((rng.random(size) < self.share) - self.share)
+        ) / self.total_sd
 
     @property
     def total_sd(self) -> float:
