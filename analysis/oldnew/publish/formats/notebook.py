@@ -123,7 +123,7 @@ def flatten(page: Tag, site: Path) -> None:
         if (site / "results" / "figures" / name).is_file():
             image.attrs = {"src": f"attachment:{name}", "alt": re.sub(r"[$\\&]", "", str(image["alt"]))}
     for link in page.find_all("a"):
-        link.attrs = {"href": link.get("href", "")}
+        link.attrs = {"href": str(link.get("href", ""))}
     for code in page.find_all("pre"):
         code["class"] = "text"  # This gets it a fence, within which Jupyter looks for no formulas.
     for caption in page.find_all("caption"):

@@ -1,5 +1,6 @@
 """The Word file: the site's pages, through pandoc."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -12,7 +13,10 @@ from oldnew.publish.formats.plain import (
 )
 from oldnew.publish.markup import new
 from oldnew.publish.pandoc import pandoc
+from oldnew.publish.pictures import PIXELS_PER_INCH
 from oldnew.publish.settings import THEME, Imprint
+
+TEXT_WIDTH = 6  # inches
 
 
 def write_word(articles: Mapping[str, str], imprint: Imprint, site: Path, target: Path) -> None:
@@ -28,7 +32,10 @@ def write_word(articles: Mapping[str, str], imprint: Imprint, site: Path, target
         for figure in article.find_all("figure"):
             if (site / (picture := f"results/figures/{figure.get('id')}.png")).is_file():
                 image = figure.find_all("img")[0]
-                image.attrs = {"src": picture, "alt": image["alt"]}
+                inches = min(int(re.findall(r"\d+", str(image["style"]))[0]) / PIXELS_PER_INCH, TEXT_WIDTH)
+                image.attrs = {"src": picture, "alt": image["alt"], "width": f"{inches:.2f}in"}
+        for table in article.find_all("table"):
+            table.insert_after(new("p", "\N{NO-BREAK SPACE}"))  # Word leaves no room under a table.
         for tag in article.find_all(id=True):
             del tag["id"]
         body.append(article)

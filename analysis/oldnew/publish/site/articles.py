@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bs4 import Tag
 
-from oldnew.publish.book import Book
+from oldnew.publish.book import Book, Chapter
 from oldnew.publish.markup import having, new, parsed
 from oldnew.publish.protocol import Outcome
 from oldnew.publish.settings import Imprint
@@ -36,13 +36,18 @@ def finish_articles(
     write_search_index(articles, site)
     finished = {name: str(article) for name, article in articles.items()}
     for chapter in book.chapters:
-        before, article, after = pages[chapter.name]
-        names = sources.packages.imported(*chapter.code)
-        codes = [sources.with_links(code, names) for _, code in CELL_CODE.findall(article)]
-        *parts, last = finished[chapter.name].split(CODE_BOX)
-        article = "".join(f"{part}{CODE_BOX}{code}" for part, code in zip(parts, codes, strict=True)) + last
-        (site / f"{chapter.name}.html").write_text(f"{before}{article}{after}", "utf-8")
+        before, original, after = pages[chapter.name]
+        markup = with_code(finished[chapter.name], original, chapter, sources)
+        (site / f"{chapter.name}.html").write_text(before + markup + after, "utf-8")
     return finished
+
+
+def with_code(markup: str, original: str, chapter: Chapter, sources: Sources) -> str:
+    """Put the cells' code back, with links to what it imports."""
+    names = sources.packages.imported(*chapter.code)
+    codes = [sources.with_links(code, names) for _, code in CELL_CODE.findall(original)]
+    *parts, last = markup.split(CODE_BOX)
+    return "".join(part + CODE_BOX + code for part, code in zip(parts, codes, strict=True)) + last
 
 
 def tidy(article: Tag) -> None:
