@@ -16,7 +16,7 @@ from oldnew.publish.execution.schedule import records_of
 from oldnew.publish.formats.plain import as_running_text, is_web_address, plain_article
 from oldnew.publish.markup import having, new, parsed
 from oldnew.publish.pandoc import pandoc
-from oldnew.publish.protocol import CONTEXT, PARAMETERS, Outcome, context
+from oldnew.publish.protocol import CONTEXT, HUSH_IMPORTS, PARAMETERS, Outcome, context
 from oldnew.publish.settings import THEME, Imprint
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -62,7 +62,7 @@ def preamble(book: Book, imprint: Imprint, given: str) -> list[NotebookNode]:
     return [
         new_markdown_cell(f"**How to run this notebook.** {advice} {AS_BUILT}"),
         new_code_cell(f"{PARAMETERS} = {dict(imprint.parameters)!r}", metadata={"tags": ["parameters"]}),
-        new_code_cell(carried, metadata={"jupyter": {"source_hidden": True}}),
+        new_code_cell(f"{carried}\n{HUSH_IMPORTS}", metadata={"jupyter": {"source_hidden": True}}),
     ]
 
 
@@ -123,7 +123,7 @@ def flatten(page: Tag, site: Path) -> None:
         if (site / "results" / "figures" / name).is_file():
             image.attrs = {"src": f"attachment:{name}", "alt": re.sub(r"[$\\&]", "", str(image["alt"]))}
     for link in page.find_all("a"):
-        link.attrs = {"href": link.get("href", "")}
+        link.attrs = {"href": str(link.get("href", ""))}
     for code in page.find_all("pre"):
         code["class"] = "text"  # This gets it a fence, within which Jupyter looks for no formulas.
     for caption in page.find_all("caption"):
