@@ -36,6 +36,6 @@ def choose(data: Data, model: Path | str | None, choices: Choices) -> tuple[Expe
         chosen["formulas"] = chosen.pop("formula")
     settings = None if model is None else Settings(str(model), **chosen)
     if settings and is_tree(model):
-        reading["equations"] = settings.declared().family.tree
+        reading["equations"] = model
     experiment = as_experiment(data, reading)
     return experiment, settings or Settings("uvsd" if experiment.rated else "2ht", **chosen)
