@@ -30,13 +30,18 @@ def _product(branch: Branch, chance: dict[str, Array]) -> Array:
     return prod(steps, start=branch.constant)
 
 
-def tree_family(equations: Equations) -> Family:
+def written_out(equations: Equations) -> dict[str, str]:
+    """The probability of each category, as the sum of its branches."""
     sums: dict[str, list[str]] = {}
     for branch in equations.branches:
         steps = [f"{branch.constant:g}"] * (branch.constant != 1)
         steps += [*branch.taken, *(f"(1 − {name})" for name in branch.declined)]
         sums.setdefault(f"{branch.category} | {branch.tree}", []).append(" × ".join(steps) or "1")
-    stated = "; ".join(f"Pr({answer}) = {' + '.join(terms)}" for answer, terms in sums.items())
+    return {f"Pr({answer})": " + ".join(terms) for answer, terms in sums.items()}
+
+
+def tree_family(equations: Equations) -> Family:
+    stated = "; ".join(f"{answer} = {chance}" for answer, chance in written_out(equations).items())
     return Family(
         equations.name,
         "multinomial processing tree",
