@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 import click
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 
 import oldnew
@@ -32,9 +31,9 @@ SAME_MODEL, OTHER_PRIORS = 0.25, 0.5
 
 class Check(NamedTuple):
     what: str
-    reference: ArrayLike
-    found: ArrayLike
-    tolerance: ArrayLike
+    reference: Any
+    found: Any
+    tolerance: Any
 
     @property
     def passed(self) -> bool:
@@ -59,13 +58,20 @@ class Run:
     depth: str
 
     def command(self, name: str, *options: str | Path) -> Result:
-        program = [Path(sys.executable).with_name("oldnew"), name, self.data, "--out", self.out]
+        program: list[str | Path] = [
+            Path(sys.executable).with_name("oldnew"),
+            name,
+            self.data,
+            "--out",
+            self.out,
+        ]
         settings: list[str | Path] = ["--description", self.description, "--depth", self.depth]
         subprocess.run([*program, *settings, *options], check=True, stdout=subprocess.DEVNULL)
         return oldnew.load(self.out)
 
     def fit(self, **options: Any) -> Result:
-        return oldnew.fit(self.data, **{"description": self.description, "depth": self.depth} | options)
+        options.setdefault("description", self.description)
+        return oldnew.fit(self.data, depth=self.depth, **options)
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the report's."""
@@ -167,9 +173,8 @@ def koen(run: Run) -> Iterator[Check]:
     one_roc = {"old": [93, 144, 172, 226, 248, 505], "new": [397, 551, 523, 304, 185, 115]}
 
     def deviance(at: np.ndarray) -> float:
-        return -sum(
-            n @ np.log(unequal_variance(status, *at[:3], list(at[3:]))) for status, n in one_roc.items()
-        )
+        chances = {status: unequal_variance(status, at[0], at[1], at[2], list(at[3:])) for status in one_roc}
+        return -float(np.sum([one_roc[status] @ np.log(chances[status]) for status in one_roc]))
 
     best = minimize(deviance, [1, 0.5, 0, -0.7, -0.7, -0.7, -0.7]).x
     yield Check(

@@ -38,7 +38,10 @@ def rates_figure(counts: Counts) -> Figure:
         if len(sample := people[(people["study"] == study) & (people["group"] == group)])
     }
     within = [factor.name for factor in reversed(counts.design.within)]
-    labels = cells[: rates.shape[1]][["status", *["answer"] * is_tree, *within]]
+    labels = cells[: rates.shape[1]][["status", "answer", *within]]
+    # A tree is named only where the answer alone would not say which is meant.
+    if not is_tree or not labels.iloc[:, 1:].duplicated().any():
+        labels = labels.drop(columns="status" if is_tree else "answer")
     n_rows, n_columns = style.grid_shape(len(samples), MOST_COLUMNS)
     heights = [
         0.9 + ROW_HEIGHT * np.clip(len(labels), 3, MOST_NAMED_ROWS),

@@ -85,6 +85,9 @@ def predictive_figure(checks: pd.DataFrame, *, interval: float | None = None) ->
         for ax in axes[len(labels) :]:
             ax.set_axis_off()
         axes[(n_rows - 1) * n_columns + (n_columns - 1) // 2].set_xlabel(titles[statistic])
+    # A tree is named only where the answer alone would not say which is meant.
+    if is_tree and not measures.drop(columns="status").duplicated().any():
+        measures = measures.assign(status="")
     names = [style.cell_label(_measure(row, is_tree), 2.3) for row in measures.to_dict("records")]
     blocks[0, 0].set_yticks(range(len(measures)), names)
     blocks[0, 0].set_ylim(len(measures) - 0.4, -0.6)

@@ -11,7 +11,14 @@ from oldnew.inference.fit import Fit
 from oldnew.models.coding import Rows, average, differences, of_term
 from oldnew.models.family import Parameter
 from oldnew.present.notation import NO_BREAK, listing, number, out_of, sentence_case
-from oldnew.present.wording import changed_with, compared_with, decimals_for, effect_size, parameter_phrase
+from oldnew.present.wording import (
+    bayes_factor_stated,
+    changed_with,
+    compared_with,
+    decimals_for,
+    effect_size,
+    parameter_phrase,
+)
 from oldnew.results.decisions import DEPENDS
 from oldnew.results.judging import compared
 from oldnew.results.rows import TermRows, effect_name, term_rows
@@ -33,32 +40,29 @@ def effect_findings(fit: Fit, effects: pd.DataFrame, summary: pd.DataFrame) -> l
 
     Where both phase and condition act on a parameter, the effect of condition is also stated phase by phase.
     """
-    findings = []
+    findings: list[Finding] = []
     for term in term_rows(fit.structure):
         name = term.parameter.name
+        if term.term == ("phase", "condition"):
+            findings += _by_phase(fit, summary, term.parameter)
         rows = effects[(effects["parameter"] == name) & (effects["term"] == ":".join(term.term))]
-        findings.append(
-            Finding(
-                name, " × ".join(term.term), _joined(list(_sentences(fit, term, rows)), rows, term.parameter)
-            )
-        )
-        if term.term == ("phase", "condition") and len(rows := _by_phase(summary, term.parameter)):
-            reference, subject = fit.counts.design.levels("condition")[0], parameter_phrase(fit.model, name)
-            sentences = [
-                f"In phase “{row['phase']}”, {subject} {_against(row, 'condition', row['condition'], reference)} "
-                f"(difference {effect_size(row, term.parameter)})."
-                for row in rows.to_dict("records")
-            ]
-            named = rows.assign(contrast=rows["condition"] + f" vs {reference}, " + rows["phase"])
-            findings.insert(
-                -1, Finding(name, "condition, phase by phase", _joined(sentences, named, term.parameter))
-            )
+        text = _joined(list(_sentences(fit, term, rows)), rows, term.parameter)
+        findings.append(Finding(name, " × ".join(term.term), text))
     return findings
 
 
-def _by_phase(summary: pd.DataFrame, parameter: Parameter) -> pd.DataFrame:
+def _by_phase(fit: Fit, summary: pd.DataFrame, parameter: Parameter) -> Iterator[Finding]:
     of_condition = summary["quantity"] == effect_name("condition", parameter)
-    return summary[of_condition & (summary["group"] == "") & (summary["phase"] != "")]
+    rows = summary[of_condition & (summary["group"] == "") & (summary["phase"] != "")]
+    reference = fit.counts.design.levels("condition")[0]
+    sentences = [
+        f"In phase “{row['phase']}”, {parameter_phrase(fit.model, parameter.name)} "
+        f"{_against(row, 'condition', row['condition'], reference)} (difference {effect_size(row, parameter)})."
+        for row in rows.to_dict("records")
+    ]
+    if sentences:
+        named = rows.assign(contrast=rows["condition"] + f" vs {reference}, " + rows["phase"])
+        yield Finding(parameter.name, "condition, phase by phase", _joined(sentences, named, parameter))
 
 
 def _sentences(fit: Fit, term: TermRows, rows: pd.DataFrame) -> Iterator[str]:
@@ -67,42 +71,41 @@ def _sentences(fit: Fit, term: TermRows, rows: pd.DataFrame) -> Iterator[str]:
     factors = {each.name: each for each in design.within + (design.between if fit.structure.shifts else ())}
 
     def lateness(name: str) -> tuple[bool, ...]:
-        return (
-            name in factors,
-            name in factors and factors[name].scope == "between",
-            name != "condition",
-            name == "phase",
-        )
+        """Slopes come first, then condition, the other factors within participants, phase, and those between."""
+        between = name in factors and factors[name].scope == "between"
+        return name in factors, between, name != "condition", name == "phase"
 
     *first, last = sorted(term.term, key=lateness)
     taken, _ = of_term(term.term, list(factors.values()), differences, average)
     sides = _sides(fit, term, factors, last) if first and last in factors else None
     for place, (labels, row) in enumerate(zip(taken, rows.to_dict("records"), strict=True)):
         pairs = {name: _pairs(factors[name])[label] for name, label in labels.items()}
-        subject = _subject(
-            phrase,
-            [name for name in first if name not in pairs],
-            {name: pairs[name] for name in first if name in pairs},
-        )
+        subject = _subject(phrase, first, pairs)
         size = effect_size(row, term.parameter) + "".join(f" per unit of {name}" for name in term.slopes)
+        size += "" if pd.isna(row["bf01"]) else f"; {bayes_factor_stated(row['bf01'])}"
         if last not in pairs:
             yield f"{subject} {changed_with(row['decision'], row['mean'], f'with {last}')} ({size})."
+        elif sides is None:
+            yield f"{subject} {_against(row, last, *pairs[last])} (difference {size})."
         else:
-            both = (
-                ""
-                if sides is None
-                else " against ".join(number(side, decimals_for(row)) for side in sides[:, place]) + "; "
-            )
-            yield f"{subject} {_against(row, last, *pairs[last])} ({both}difference {size})."
+            both = " against ".join(number(side, decimals_for(row)) for side in sides[:, place])
+            yield f"{subject} {_against(row, last, *pairs[last])} ({both}; difference {size})."
 
 
-def _subject(phrase: str, slopes: list[str], pairs: dict[str, tuple[str, str]]) -> str:
-    if not slopes and not pairs:
+def _subject(phrase: str, predictors: list[str], pairs: dict[str, tuple[str, str]]) -> str:
+    named = [
+        f"{name} (“{pairs[name][0]}” less “{pairs[name][1]}”)" if name in pairs else name
+        for name in predictors
+    ]
+    if not named:
         return sentence_case(phrase)
-    named = [*slopes, *(f"{name} (“{level}” less “{other}”)" for name, (level, other) in pairs.items())]
     if len(named) > 1:
         return f"The interaction of {listing(named)} on {phrase}"
-    return f"The slope of {phrase} along {slopes[0]}" if slopes else f"The effect of {named[0]} on {phrase}"
+    return (
+        f"The effect of {named[0]} on {phrase}"
+        if predictors[0] in pairs
+        else f"The slope of {phrase} along {named[0]}"
+    )
 
 
 def _against(row: Any, factor: str, level: str, other: str) -> str:
@@ -147,7 +150,7 @@ def _joined(sentences: list[str], rows: pd.DataFrame, parameter: Parameter) -> s
     )
     beyond = ((rows["lower"] > 0) | (rows["upper"] < 0)).sum()
     doubtful = (rows["decision"] == DEPENDS).sum()
-    caution = (
-        f" For {doubtful}, the answer depends on the model, as the bias differs too." if doubtful else ""
-    )
-    return f"The contrasts run from {lowest}, to {highest}. Zero lies outside {out_of(beyond, len(rows))} intervals.{caution}"
+    text = f"The contrasts run from {lowest}, to {highest}. Zero lies outside {out_of(beyond, len(rows))} intervals."
+    if doubtful:
+        text += f" For {doubtful}, the answer depends on the model, as the bias differs too."
+    return text

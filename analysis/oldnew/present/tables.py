@@ -6,6 +6,8 @@ from typing import Any
 import pandas as pd
 
 from oldnew.data.design import Design
+from oldnew.data.eqn import Equations
+from oldnew.models.families.trees import written_out
 from oldnew.models.model import Model
 from oldnew.models.priors import meaning
 from oldnew.present.notation import interval as bounds
@@ -163,6 +165,7 @@ def levels_table(summary: pd.DataFrame, model: Model, design: Design, interval: 
 
     named = summary.assign(group=summary["group"].map(lambda group: f"group {group}" if group else "all"))
     frame = side_by_side(named, [*labels, "higher_means"], "group").reset_index()
+    # The space keeps a group's name apart from any other heading.
     headings = {
         f"{group} " if group else "All": estimate(name)
         for group, name in zip(groups, named["group"].unique(), strict=True)
@@ -177,6 +180,19 @@ def spreads_table(spreads: pd.DataFrame, interval: float = INTERVAL) -> Table:
         for name in spreads["over"].unique()
     }
     return Table(side_by_side(spreads, ["weight"], "over"), {"Parameter or effect": "weight", **over})
+
+
+def correlations_table(correlations: pd.DataFrame, interval: float = INTERVAL) -> Table:
+    """Rows of `results.spreads.correlations`."""
+    columns: dict[str, Any] = {"Over": "over", "Of": "weight", "With": "other"}
+    columns[interval_heading(interval, "Correlation")] = lambda row: with_interval(row, bounded=True)
+    return Table(correlations.set_index(["over", "weight", "other"]), columns)
+
+
+def tree_table(equations: Equations) -> Table:
+    """The probability of each of a tree's categories."""
+    chances = pd.Series(written_out(equations), name="equation").rename_axis("probability")
+    return Table(chances.to_frame(), {"Probability": "probability", "Equals": "equation"})
 
 
 def goodness_table(tests: pd.DataFrame) -> Table:
@@ -238,7 +254,7 @@ def t_table(tests: pd.DataFrame, design: Design, confidence: float) -> Table:
     factors = [factor.name for factor in design.within]
     labels = [name for name in ("contrast", "slope", *factors) if name in tests]
     sizes = {"d_z": Math("d_z"), "d": Math("d"), "r": Math("r")}
-    columns = {
+    columns: dict[Any, Any] = {
         **{sentence_case(name): name for name in labels},
         Math("n"): "n",
         f"{'Per unit' if 'slope' in tests else 'Difference'} [{100 * confidence:g}% CI]": difference,

@@ -137,6 +137,12 @@ def bayes_factor(value: float) -> str:
     return "<0.001" if value < 0.001 else number(value, 3 if value < 0.1 else 2 if value < 10 else 0)
 
 
+def bayes_factor_stated(value: float) -> str:
+    """The same with its name and the right sign."""
+    text = bayes_factor(value)
+    return NO_BREAK.join(["BF₀₁", "<" if text[0] == "<" else "=", text.lstrip("<")])
+
+
 def decimals_for(row: Any) -> int:
     """Two, or as many as an estimate's interval needs to show its width: a slope per unit may be tiny."""
     return next((n for n in range(2, 9) if row["upper"] - row["lower"] >= 4 * 10.0**-n), 9)
@@ -189,31 +195,30 @@ def compared_with(
 
 def explain_goodness(goodness: "Goodness", design: "Design") -> str:
     """Whether the fit is acceptable and, if not, which answer missed most."""
-    p = {test: equals("p", value) for test, value in goodness.tests["p"].items()}
-    means, covariances = (
-        f"the mean counts of the answers (T1, {p['T1']})",
-        f"their covariances over participants (T2, {p['T2']})",
-    )
+    p = goodness.tests["p"]
+    means = f"the mean counts of the answers (T1, {equals('p', p['T1'])})"
+    covariances = f"their covariances over participants (T2, {equals('p', p['T2'])})"
     if goodness.acceptable:
         return f"The fit is acceptable: the model reproduces {means} and {covariances}."
-    first, second = goodness.tests["p"] < ACCEPTABLE
-    missed = f"both {means} and {covariances}" if first and second else f"{means}, though not {covariances}"
-    verdict = f"misses {missed}" if first else f"reproduces {means}, but misses {covariances}"
-    worst = goodness.categories.iloc[goodness.categories["excess_t1" if first else "excess_t2"].argmax()]
-    answer = (
-        f"the rating {worst['answer']} of {worst['scale']}"
-        if design.scales
-        else f"the answer “{worst['answer']}”"
-    )
-    items = (
-        f"in the tree “{worst['status']}”" if design.kind == "categories" else f"to {worst['status']} items"
-    )
-    cell = joined(worst[factor.name] for factor in design.within)
-    counts = f", of which a participant gave {number(worst['observed'], 1)} on average where the model expects {number(worst['expected'], 1)}"
+    if p["T1"] >= ACCEPTABLE:
+        worst = goodness.categories.iloc[goodness.categories["excess_t2"].argmax()]
+        return (
+            f"The fit is not acceptable: the model reproduces {means}, but misses {covariances}. The largest part "
+            f"of that lies in {_answer_phrase(worst, design)}."
+        )
+    worst = goodness.categories.iloc[goodness.categories["excess_t1"].argmax()]
     return (
-        f"The fit is not acceptable: the model {verdict}. The largest part of the miss lies in {answer} {items}"
-        f"{f' ({cell})' if cell else ''}{counts if first else ''}."
+        f"The fit is not acceptable: the model misses {means}, {'and' if p['T2'] < ACCEPTABLE else 'though not'} "
+        f"{covariances}. It is furthest out for {_answer_phrase(worst, design)}, which a participant gave "
+        f"{number(worst['observed'], 1)} times on average where it expects {number(worst['expected'], 1)}."
     )
+
+
+def _answer_phrase(row: Any, design: "Design") -> str:
+    answer = f"rating {row['answer']} of {row['scale']}" if design.scales else f"answer “{row['answer']}”"
+    items = f"in the tree “{row['status']}”" if design.kind == "categories" else f"to {row['status']} items"
+    cell = joined(row[factor.name] for factor in design.within)
+    return f"the {answer} {items} ({cell})" if cell else f"the {answer} {items}"
 
 
 def explain_ranking(ranking: "Ranking") -> str:

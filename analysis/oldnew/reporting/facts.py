@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from oldnew.data.counts import Counts
-from oldnew.data.design import Factor
-from oldnew.models.model import COVARIANCES
+from oldnew.data.design import Factor, Slope
+from oldnew.models.family import Parameter
+from oldnew.models.model import COVARIANCES, Model
 from oldnew.models.priors import meaning
-from oldnew.present.notation import listing
+from oldnew.present.notation import NO_BREAK, listing
 from oldnew.present.wording import curly, parameter_phrase
 from oldnew.reporting.analysis import Analysis
 from oldnew.reporting.result import Result
@@ -32,11 +33,7 @@ def data_facts(analysis: Analysis) -> dict[str, Any]:
         "scales": design.scales,
         "studies": len(counts.studies),
         "factors": [_factor(factor, counts) for factor in design.factors if len(factor.levels) > 1],
-        "slopes": [
-            _slope(slope.name, slope.scope, fit)
-            for slope in design.slopes
-            if slope.name in fit.structure.standards
-        ],
+        "slopes": [_slope(slope, fit) for slope in design.slopes],
         "groups": len(design.groups) > 1,
         "trials": {status: f"{np.median(trials):g}" for status, trials in by_status.items()},
         "cut": _middle_cut(design.scales) if design.scales else curly(provenance.cut),
@@ -54,55 +51,74 @@ def data_facts(analysis: Analysis) -> dict[str, Any]:
 def model_facts(analysis: Analysis) -> dict[str, Any]:
     fit = analysis.fit
     model, structure, rules = fit.model, fit.structure, fit.rules
-    shown = [each.model for each in (fit, analysis.mixture, *analysis.curves.values()) if each]
-    ropes: dict[str, list[str]] = {}
-    for name, parameter in structure.parameters.items():
-        if parameter.crossed or len(structure.formulas[name].terms) > 1:
-            ropes.setdefault(f"±{rules.rope_of(parameter):g} {parameter.link.unit}", []).append(
-                parameter_phrase(model, name)
-            )
-    priors: dict[str, list[str]] = {}
-    for name, text in {name: text for each in shown for name, text in each.used_priors.items()}.items():
-        priors.setdefault(text.replace("-", "−"), []).append(meaning(name))
+    ropes = _by_text(
+        {name: f"±{rules.rope_of(each):g} {each.link.unit}" for name, each in _judged(fit).items()}
+    )
+    units = _by_text({name: each.link.unit for name, each in _judged(fit).items()})
+    in_the_past = COVARIANCES[model.covariance].replace("may", "could").replace(" are ", " were ")
+    within = {factor.name for factor in structure.design.within}
     return {
         "title": model.family.title,
-        "label": model.label,
         "methods": curly(model.family.methods),
         "equations": model.family.equations,
         "parameters": list(structure.parameters),
         "equal": analysis.provenance.equal,
         "formulas": [str(formula) for formula in model.formulas],
-        "covariance": COVARIANCES[model.covariance]
-        .replace("weights", "parameters")
-        .replace("may", "could")
-        .replace(" are ", " were "),
+        "covariance": in_the_past.replace("weights", "parameters"),
         "items": len(fit.layout.items) if structure.item_parts else 0,
         "categories": fit.counts.categories if "category_effect" in fit.posterior else [],
-        "paper_coding": model.coding == "paper"
-        and {"phase", "condition"} <= {each.name for each in structure.design.within},
-        "priors": [f"{text} on {listing(uses)}" for text, uses in priors.items()],
+        "paper_coding": model.coding == "paper" and {"phase", "condition"} <= within,
+        "priors": _priors(
+            [each.model for each in (fit, analysis.mixture, *analysis.curves.values()) if each]
+        ),
         "interval": f"{100 * rules.interval:g}%",
         "ropes": [
             f"{rope} for {listing(names)}" if len(ropes) > 1 else rope for rope, names in ropes.items()
+        ],
+        "units": [
+            f"{unit} for {listing(names)}" if len(units) > 1 else unit for unit, names in units.items()
         ],
         "sampling": vars(fit.diagnostics) | {"seed": str(fit.task.sampling.seed)},
         "versions": fit.versions,
     }
 
 
+def _judged(fit: Result) -> dict[str, Parameter]:
+    """The parameters that can have effects, by their names in a sentence."""
+    structure = fit.structure
+    return {
+        parameter_phrase(fit.model, name): parameter
+        for name, parameter in structure.parameters.items()
+        if parameter.crossed or len(structure.formulas[name].terms) > 1
+    }
+
+
+def _priors(models: list[Model]) -> list[str]:
+    """Each distribution once, with all that it applies to."""
+    uses = {
+        meaning(name).replace("grand mean", "the grand mean"): text.replace("-", "−")
+        for model in models
+        for name, text in model.used_priors.items()
+    }
+    return [f"{text} on {listing(names)}" for text, names in _by_text(uses).items()]
+
+
+def _by_text(texts: dict[str, str]) -> dict[str, list[str]]:
+    """The names that have each text."""
+    return {text: [name for name in texts if texts[name] == text] for text in texts.values()}
+
+
 def _factor(factor: Factor, counts: Counts) -> dict[str, Any]:
-    sizes = counts.participants[factor.name].value_counts() if factor.scope == "between" else None
-    levels = [
-        f"“{level}”"
-        + ("" if sizes is None else f" (n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{sizes.get(level, 0):,})")
-        for level in factor.levels
-    ]
+    levels = [f"“{level}”" for level in factor.levels]
+    if factor.scope == "between":
+        sizes = counts.participants[factor.name].value_counts().reindex(factor.levels, fill_value=0)
+        levels = [f"{level} (n{NO_BREAK}={NO_BREAK}{n:,})" for level, n in zip(levels, sizes, strict=True)]
     return vars(factor) | {"levels": levels}
 
 
-def _slope(name: str, scope: str, fit: Result) -> dict[str, str]:
-    centre, sd = (f"{value:.4g}".replace("-", "−") for value in fit.structure.standards[name])
-    return {"name": name, "scope": scope, "centre": centre, "sd": sd}
+def _slope(slope: Slope, fit: Result) -> dict[str, str]:
+    centre, sd = (f"{value:.4g}".replace("-", "−") for value in fit.structure.standards[slope.name])
+    return vars(slope) | {"centre": centre, "sd": sd}
 
 
 def _middle_cut(scales: tuple[int, ...]) -> str:

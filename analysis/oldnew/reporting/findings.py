@@ -8,7 +8,6 @@ import pandas as pd
 from oldnew.models.model import Model
 from oldnew.present.effect_sentences import effect_findings
 from oldnew.present.notation import listing, number, sentence_case, with_interval
-from oldnew.present.tables import is_probability
 from oldnew.present.wording import (
     OLD_NEW_SAYS_LITTLE,
     changed_with,
@@ -37,15 +36,13 @@ def parameter_findings(fit: Result, effects: pd.DataFrame, summary: pd.DataFrame
         values = cell_values(fit, parameter.name).sel(group="").to_numpy()
         overall = parameter.link.inverse(values.reshape(*values.shape[:2], -1).mean(axis=-1))
         level = {name: value.item() for name, value in mean_and_hdi(overall, fit.rules.interval).items()}
-        quantity = quantity_in(fit.model, parameter.quantity)
+        named = quantity_in(fit.model, parameter.quantity)
         found.append(
             {
                 "name": parameter_in(fit.model, parameter.name),
-                "quantity": quantity
-                if fit.model.family.tree or quantity[:2].isupper()
-                else quantity[0].lower() + quantity[1:],
+                "quantity": named if named[:2].isupper() else named[0].lower() + named[1:],
                 "higher": curly(parameter.higher),
-                "level": with_interval(level, bounded=is_probability(parameter.quantity, fit.model)),
+                "level": with_interval(level, bounded=parameter.link.probability),
                 "is_probability": parameter.link.probability,
                 "effects": [each for each in findings if each.parameter == parameter.name],
             }
@@ -60,7 +57,8 @@ def reliability_findings(fit: Result, reliabilities: pd.DataFrame) -> str:
     for parameter in fit.model.family.parameters:
         value = by_quantity.get(f"overall_{parameter.quantity}", by_quantity.get(parameter.quantity))
         if value is not None:
-            parts.append(f"{number(value, bounded=True)} for {parameter_phrase(fit.model, parameter.name)}")
+            name = parameter.name if fit.model.family.tree else parameter_phrase(fit.model, parameter.name)
+            parts.append(f"{number(value, bounded=True)} for {name}")
     sentences = [f"One person’s estimates have a reliability of {listing(parts)}."] * bool(parts)
     if len(effects := known.loc[known["quantity"].str.contains("_effect"), "reliability"]):
         span = " to ".join(
@@ -68,22 +66,26 @@ def reliability_findings(fit: Result, reliabilities: pd.DataFrame) -> str:
         )
         caution = ", too low to rank individuals by" if effects.max() < USABLE_RELIABILITY else ""
         sentences.append(
-            f"For their own {'effects' if len(effects) > 1 else 'effect'} it is {span}{caution}."
+            f"For the size of their own {'effects' if len(effects) > 1 else 'effect'} it is {span}{caution}."
         )
     return " ".join(sentences)
 
 
 def comparison_findings(comparison: Comparison, fit: Result, *, with_items: bool) -> dict[str, Any]:
     """The `finding`, apart from its `caveat`, and the models' `names` in full."""
-    models = [fit.model, *(Model.preset(likelihood=name) for name in COMPARED[comparison.kind])]
-    titles = {model.label: model.family.title for model in models}
+    models = [*(Model.preset(likelihood=name) for name in COMPARED[comparison.kind]), fit.model]
+    by_label = {model.label: model for model in models}
     finding, caveat, _ = comparison.explanation.partition(OLD_NEW_SAYS_LITTLE)
-    own = comparison.table.set_index("model").loc[fit.model.label]
-    warning = f" The estimates in this report are those of {fit.model.label}." if own["clearly_worse"] else ""
+    if comparison.table.set_index("model").loc[fit.model.label, "clearly_worse"]:
+        best = by_label[comparison.table["model"][0]]
+        finding += (
+            f" This report’s estimates are those of {fit.model.label}, so see whether they hold under the model "
+            f"“{best.likelihood}”."
+        )
     return {
-        "finding": curly(finding.strip()) + warning,
+        "finding": curly(finding.strip()),
         "caveat": curly(caveat),
-        "names": [f"{titles[label]} ({label})" for label in comparison.table["model"]],
+        "names": [f"{by_label[label].family.title} ({label})" for label in comparison.table["model"]],
         "limit": comparison.table["pareto_k_limit"].min(),
         "without_items": bool(fit.structure.item_parts) and not with_items,
     }
@@ -91,7 +93,8 @@ def comparison_findings(comparison: Comparison, fit: Result, *, with_items: bool
 
 def covariate_findings(fit: Result, changes: pd.DataFrame, name: str, ends: Iterable[float]) -> str:
     """From `curve_changes`: how memory changed overall, and each effect whose change has a direction."""
-    described, sentences, unmoved = memory_rows(fit.structure), [], 0
+    described, unmoved = memory_rows(fit.structure), 0
+    sentences: list[str] = []
     values = " to ".join(f"{float(f'{end:.3g}'):g}".replace("-", "−") for end in ends)
     span = f"from the 5th to the 95th percentile of {name} ({values})"
     for row in changes[changes["place"] == "change"].to_dict("records"):

@@ -20,7 +20,7 @@ from oldnew.results.classical.measures import scores_of
 
 FEWEST_PARTICIPANTS = 3
 CONFIDENCE = 0.95
-T_TEST = ["n", *TTest._fields]
+F_TEST, T_TEST = ["n", *FTest._fields], ["n", *TTest._fields]
 
 
 def anova(counts: Counts, measure: str = "corrected", *, by_study: bool = True) -> pd.DataFrame:
@@ -40,14 +40,11 @@ def anova(counts: Counts, measure: str = "corrected", *, by_study: bool = True) 
         for part in inside([factor.name for factor in within if len(factor.levels) > 1]):
             contrasts = values[complete] @ of_term(part, within, _orthonormal, average)[1].T
             for between, tested in columns.items():
-                if (term := sorted(part + between, key=order.index)) and (
-                    test := f_test(contrasts, predictors, tested)
-                ):
+                term = sorted(part + between, key=order.index)
+                if term and (test := f_test(contrasts, predictors, tested)):
                     place = number, len(term), [order.index(name) for name in term]
                     rows.append((place, (study, measure, ":".join(term), complete.sum(), *test)))
-    return pd.DataFrame(
-        [row for _, row in sorted(rows)], columns=["study", "measure", "term", "n", *FTest._fields]
-    )
+    return pd.DataFrame([row for _, row in sorted(rows)], columns=["study", "measure", "term", *F_TEST])
 
 
 def paired_tests(
@@ -146,9 +143,8 @@ def person_predictors(counts: Counts, included: np.ndarray) -> tuple[np.ndarray,
         if slope.scope == "between":
             blocks[slope.name,] = (people[[slope.name]] - people[slope.name].mean()).to_numpy(float)
     owners = np.repeat(range(len(blocks) + 1), [each.shape[1] for each in (*blocks.values(), studies)])
-    return np.hstack([*blocks.values(), studies]), {
-        term: owners == place for place, term in enumerate(blocks)
-    }
+    columns = {term: owners == place for place, term in enumerate(blocks)}
+    return np.hstack([*blocks.values(), studies]), columns
 
 
 def _products(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -160,6 +156,5 @@ def one_sample(values: np.ndarray, confidence: float) -> tuple[float, ...] | Non
     known = values[np.isfinite(values)]
     if len(known) < FEWEST_PARTICIPANTS or known.var() < NO_VARIATION**2:
         return None
-    return len(known), *t_test(
-        known.mean(), known.std(ddof=1) / len(known) ** 0.5, len(known) - 1, confidence
-    )
+    n = len(known)
+    return n, *t_test(known.mean(), known.std(ddof=1) / n**0.5, n - 1, confidence)

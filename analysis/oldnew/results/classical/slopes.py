@@ -60,10 +60,8 @@ def _trial_slopes(counts: Counts, measure: str, name: str) -> np.ndarray:
         [answers] = (tree.answers for tree in design.trees if tree.status == status)
         signs, given = {status: 1}, counts.n[:, answers.index(answer)]
     else:
-        signs, given = (
-            LINEAR.get(measure, {}),
-            (counts.n * counts.means_old[counts.rows["participant"]]).sum(axis=1),
-        )
+        signs = LINEAR.get(measure, {})
+        given = (counts.n * counts.means_old[counts.rows["participant"]]).sum(axis=1)
     sums = counts.by_cell(
         np.nan_to_num(np.column_stack([trials, trials * values, trials * values**2, given, given * values]))
     )
