@@ -20,13 +20,13 @@ from oldnew.models.parameters import DIMENSIONS
 
 RECORDED = (*DIMENSIONS, "component_weights", "joint", "item_effect")
 MANY = ("item_z", "participant_z")
-# On arrays this small, XLA's older code generator takes half as long and gives code as fast, in one sequence.
 OPTIONS = {
-    "xla_cpu_use_fusion_emitters": False,
     "xla_cpu_prefer_vector_width": 512,
     "xla_cpu_multi_thread_eigen": False,
     "xla_cpu_enable_concurrency_optimized_scheduler": False,
 }
+# XLA's older code generator takes half as long. Up to about so many counts, its code is as fast.
+QUICK_TO_COMPILE, FEW_COUNTS = OPTIONS | {"xla_cpu_use_fusion_emitters": False}, 15_000
 
 
 def compile_layout(layout: Layout, n_directions: int) -> tuple[int, int, Any, Any]:
@@ -50,9 +50,10 @@ def compile_layout(layout: Layout, n_directions: int) -> tuple[int, int, Any, An
         noise = Noise.draw(size, np.random.default_rng(0))
         with ThreadPoolExecutor(1) as pool:
             long = jax.jit(advance).lower(noise, state, tuning_at(0), metric, np.float64(0), data)
-            compiling = pool.submit(long.compile, OPTIONS)
+            few = sum(data[f"{block.name} n"].size for block in layout.blocks) < FEW_COUNTS
+            compiling = pool.submit(long.compile, QUICK_TO_COMPILE if few else OPTIONS)
             short = jax.jit(jax.value_and_grad(density, has_aux=True)).lower(position, data)
-            return n, size, short.compile(OPTIONS), compiling.result()
+            return n, size, short.compile(QUICK_TO_COMPILE), compiling.result()
 
 
 def _log_density(layout: Layout) -> tuple[Callable[..., Any], int, int]:

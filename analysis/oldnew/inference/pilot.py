@@ -6,9 +6,10 @@ from oldnew.models.approximation import RIDGE, Approximation
 from oldnew.models.conditional import Local, Values
 from oldnew.models.layout import Arrays, Layout
 
-STRATA = 4
-# One information matrix serves everyone unless their posteriors' log precisions scatter by more than this.
-ALIKE = 0.3
+STRATA = 3
+# One information matrix serves everyone unless their posteriors' log precisions scatter by more than this. Among
+# few, it takes more for further matrices to be worth their time.
+ALIKE, ALIKE_AMONG_FEW, FEW = 0.4, 0.8, 100
 
 
 def guidance(pilot: Approximation, layout: Layout) -> Arrays:
@@ -42,7 +43,7 @@ def _stratified(name: str, local: Local, covariance: Values, included: Values) -
     """One information matrix for each stratum of units that were measured alike."""
     precision = np.log1p(np.diagonal(local.information, axis1=1, axis2=2) * np.diag(covariance))
     real = precision[included > 0]
-    alike = np.sqrt(real.var(axis=0).mean()) < ALIKE
+    alike = np.sqrt(real.var(axis=0).mean()) < (ALIKE if len(real) >= FEW else ALIKE_AMONG_FEW)
     strata = np.ones((1, len(included))) if alike else _clusters(precision, real)
     counted = strata * included
     information = np.tensordot(counted / counted.sum(axis=1, keepdims=True).clip(1), local.information, 1)
