@@ -34,7 +34,7 @@ lint: setup ## Check style, types and the direction of imports
 	$(BIN)/lint-imports
 
 lab: setup ## Open the chapters as notebooks in JupyterLab; saving one updates its Markdown
-	$(BIN)/jupytext --quiet --sync $$(grep -rl --include '*.md' --exclude-dir .ipynb_checkpoints '{code-cell}' book)
+	$(BIN)/jupytext --quiet --sync --set-kernel python3 $$(grep -rl --include '*.md' --exclude-dir .ipynb_checkpoints '{code-cell}' book)
 	$(BIN)/jupyter-lab --notebook-dir . --ServerApp.default_url /lab/tree/book $(LAB_OPTIONS)
 
 browser: setup ## Open every page of the built site in Chromium, offline, and report faults (SITE)

@@ -9,6 +9,10 @@ from typing import Any
 PARAMETERS, CONTEXT = "page_parameters", "page_context"
 MIME_TYPE = "application/vnd.oldnew.page+json"
 RECORDS_FILE = "records.json"
+# These warnings come from importing a library, and say nothing about the chapter.
+HUSH_IMPORTS = (
+    r"__import__('warnings').filterwarnings('ignore', r'\s*(IProgress not found|ArviZ is undergoing)')"
+)
 # What prose knows without being told.
 RESERVED_NAMES = ("show", "build", "simulated")
 

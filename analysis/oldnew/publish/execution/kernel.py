@@ -12,14 +12,12 @@ from jupyter_client.manager import AsyncKernelManager
 from jupyter_client.provisioning import LocalProvisioner
 
 from oldnew.publish.execution.warm import KERNEL_VARIABLES, WarmProcess
+from oldnew.publish.protocol import HUSH_IMPORTS
 
-# These come from importing a library, and say nothing about the chapter.
-IMPORT_NOISE = r"\s*(IProgress not found|ArviZ is undergoing)"
 LAUNCHER = [sys.executable, "-m", "ipykernel_launcher"]
 ARGUMENTS = [
     *("-f", "{connection_file}", "--HistoryManager.enabled=False"),
-    f"--IPKernelApp.code_to_run=__import__('warnings').filterwarnings('ignore', {IMPORT_NOISE!r}); "
-    "__import__('oldnew.memory').memory.collect_rarely()",
+    f"--IPKernelApp.code_to_run={HUSH_IMPORTS}; __import__('oldnew.memory').memory.collect_rarely()",
 ]
 
 
@@ -29,7 +27,10 @@ class Forked(psutil.Process):
     stdin = stdout = stderr = None
 
     def poll(self) -> int | None:
-        return None if self.is_running() else 1
+        with suppress(psutil.NoSuchProcess):
+            if self.status() != psutil.STATUS_ZOMBIE:
+                return None
+        return 1
 
 
 class Forking(LocalProvisioner):

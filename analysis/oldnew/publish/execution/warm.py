@@ -65,7 +65,6 @@ def serve() -> None:
     requests, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     for stream in (0, 1):
         os.dup2(2, stream)
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     from ipykernel.kernelapp import IPKernelApp
 
     for request in map(json.loads, requests):
@@ -80,7 +79,6 @@ def serve() -> None:
             continue
         requests.close()
         answers.close()
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         IPKernelApp.launch_instance(request["arguments"])
         return
     # The builder has died, so nobody else will end the kernels.

@@ -16,7 +16,7 @@ from oldnew.publish.execution.schedule import records_of
 from oldnew.publish.formats.plain import as_running_text, is_web_address, plain_article
 from oldnew.publish.markup import having, new, parsed
 from oldnew.publish.pandoc import pandoc
-from oldnew.publish.protocol import CONTEXT, PARAMETERS, Outcome, context
+from oldnew.publish.protocol import CONTEXT, HUSH_IMPORTS, PARAMETERS, Outcome, context
 from oldnew.publish.settings import THEME, Imprint
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -62,7 +62,7 @@ def preamble(book: Book, imprint: Imprint, given: str) -> list[NotebookNode]:
     return [
         new_markdown_cell(f"**How to run this notebook.** {advice} {AS_BUILT}"),
         new_code_cell(f"{PARAMETERS} = {dict(imprint.parameters)!r}", metadata={"tags": ["parameters"]}),
-        new_code_cell(carried, metadata={"jupyter": {"source_hidden": True}}),
+        new_code_cell(f"{carried}\n{HUSH_IMPORTS}", metadata={"jupyter": {"source_hidden": True}}),
     ]
 
 

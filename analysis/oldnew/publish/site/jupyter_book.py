@@ -34,7 +34,7 @@ class JupyterBook:
 
     def __enter__(self) -> Self:
         self._process = subprocess.Popen(
-            [sys.executable, "-c", PROGRAM],
+            [sys.executable, "-P", "-c", PROGRAM],
             env=os.environ | {"PYTHONUTF8": "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
