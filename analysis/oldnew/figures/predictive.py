@@ -65,7 +65,7 @@ def prior_figure(rates: pd.DataFrame) -> Figure:
 def predictive_figure(checks: pd.DataFrame, *, interval: float | None = None) -> Figure:
     """One panel for each statistic and label of `posterior_checks` or `predictive_check`, which had this `interval`."""
     measures = checks.loc[:, "status":"observed"].drop(columns="observed").drop_duplicates()
-    is_tree = not measures["pooled"].any()
+    is_tree = (measures["answer"] != "old").any()
     checks = checks.merge(measures.assign(_y=range(len(measures)), _colour=_colours(measures)))
     labels, statistics = list(checks["label"].unique()), list(checks["statistic"].unique())
     (n_rows, n_columns), side_by_side = style.grid_shape(len(labels), MOST_COLUMNS), len(labels) == 1

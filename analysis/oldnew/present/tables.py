@@ -207,6 +207,18 @@ def goodness_table(tests: pd.DataFrame) -> Table:
     return Table(tests, columns)
 
 
+def ratings_table(categories: pd.DataFrame, design: Design) -> Table:
+    """The `categories` of a `Goodness` for ratings: how often each was given, and expected."""
+
+    def both(row: Row) -> str:
+        return f"{number(row['observed'], 1)} ({number(row['expected'], 1)})"
+
+    within = [factor.name for factor in design.factors if factor.scope != "between"]
+    labels = [*["scale"] * (len(design.scales) > 1), "status", *within]
+    frame = side_by_side(categories, labels, "answer", ["observed", "expected"]).reset_index()
+    return labelled(frame, labels, {rating: column(rating, both) for rating in categories["answer"].unique()})
+
+
 def descriptives_table(descriptives: pd.DataFrame, design: Design) -> Table:
     """`classical.descriptives`: a column for each measure or, for a tree, a row for each category."""
 

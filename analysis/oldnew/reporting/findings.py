@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from oldnew.models.families.ratings import OLD_SD
 from oldnew.models.model import Model
 from oldnew.present.effect_sentences import effect_findings
 from oldnew.present.notation import listing, number, sentence_case, with_interval
@@ -35,19 +37,24 @@ def parameter_findings(fit: Result, effects: pd.DataFrame, summary: pd.DataFrame
     for parameter in fit.model.family.parameters:
         values = cell_values(fit, parameter.name).sel(group="").to_numpy()
         overall = parameter.link.inverse(values.reshape(*values.shape[:2], -1).mean(axis=-1))
-        level = {name: value.item() for name, value in mean_and_hdi(overall, fit.rules.interval).items()}
         named = quantity_in(fit.model, parameter.quantity)
         found.append(
             {
                 "name": parameter_in(fit.model, parameter.name),
                 "quantity": named if named[:2].isupper() else named[0].lower() + named[1:],
                 "higher": curly(parameter.higher),
-                "level": with_interval(level, bounded=parameter.link.probability),
+                "level": _stated(overall, fit, bounded=parameter.link.probability),
+                "zroc_slope": _stated(1 / overall, fit) if parameter == OLD_SD else "",
                 "is_probability": parameter.link.probability,
                 "effects": [each for each in findings if each.parameter == parameter.name],
             }
         )
     return found
+
+
+def _stated(draws: np.ndarray, fit: Result, *, bounded: bool = False) -> str:
+    estimate = {name: value.item() for name, value in mean_and_hdi(draws, fit.rules.interval).items()}
+    return with_interval(estimate, bounded=bounded)
 
 
 def reliability_findings(fit: Result, reliabilities: pd.DataFrame) -> str:
@@ -85,10 +92,14 @@ def comparison_findings(comparison: Comparison, fit: Result, *, with_items: bool
     return {
         "finding": curly(finding.strip()),
         "caveat": curly(caveat),
-        "names": [f"{by_label[label].family.title} ({label})" for label in comparison.table["model"]],
+        "names": [_in_full(by_label[label]) for label in comparison.table["model"]],
         "limit": comparison.table["pareto_k_limit"].min(),
         "without_items": bool(fit.structure.item_parts) and not with_items,
     }
+
+
+def _in_full(model: Model) -> str:
+    return f"{model.family.title} ({model.label.replace(' (', ', ').removesuffix(')')})"
 
 
 def covariate_findings(fit: Result, changes: pd.DataFrame, name: str, ends: Iterable[float]) -> str:
@@ -108,6 +119,6 @@ def covariate_findings(fit: Result, changes: pd.DataFrame, name: str, ends: Iter
         change = changed_with(decision.strength, row["mean"], "along it" if sentences else span)
         sentences.append(f"{sentence_case(subject)} {change} (change {effect_size(row, parameter)}).")
     if unmoved:
-        other = "other " * (unmoved < (described["factor"] != "").sum())
+        other = "other " if unmoved < (described["factor"] != "").sum() else ""
         sentences.append(f"No {other}effect changed along it with an interval that excludes zero.")
     return " ".join(sentences)
