@@ -6,7 +6,7 @@ bibtex_bibfiles: [book/references.bib]
 # The paper's figures and tables keep their numbers; ours are A1, A2, ...
 series: A
 # The site shows their source, and an edit to one executes the chapters again.
-packages: [oldnew]
+packages: [oldnew, paper]
 # At the top of each notebook to download.
 how_to_run: |
   Get the book's source, which its colophon names, and put this file anywhere within it. Run `make lab` there, open the

@@ -1,25 +1,25 @@
-"""What `make book` runs: find the data, do every fit, then execute and render the chapters."""
+"""What `make book` runs: find the data, do the shared fits, then execute and render the chapters."""
 
 import sys
 import time
-from collections import Counter
 from dataclasses import replace
 
 import click
 import joblib
 
 from oldnew.errors import OldnewError, describe
-from oldnew.inference.task import DEPTHS, Task
+from oldnew.inference.task import DEPTHS
 from oldnew.inference.workers import dismiss, executor, load_sampler
 from oldnew.interruption import sigterm_as_ctrl_c
 from oldnew.memory import collect_rarely
-from paper.edition import ROOT, Edition, open_edition
-from paper.data.source import Source
 from oldnew.publish.build import build
 from oldnew.publish.provenance import digest
+from paper.analyses.fits import reproduction_tasks
+from paper.data.source import Source
+from paper.edition import ROOT, Edition, open_edition
 
 # Chapters read these too, so a change in them must run the chapters again.
-COMMITTED = (ROOT / "data" / "published.csv", *ROOT.glob("data/studies/*"))
+COMMITTED = (*ROOT.glob("data/*.csv"), *ROOT.glob("data/studies/*"))
 
 SIMULATED = (
     "Simulated edition. Every number here comes from data simulated from one population, "
@@ -29,50 +29,20 @@ OTHER_DATA = "This edition was built from files that differ from the published d
 
 
 def prepare(edition: Edition) -> float:
-    """Do all the sampling before any chapter runs, so that no core idles. Returns the seconds taken."""
+    """Do the fits that many chapters share, on all cores. Returns the seconds taken."""
     started, cores = time.monotonic(), joblib.cpu_count()
     with executor(cores, None) as pool:
-        # The workers load their libraries while this process loads its own and reads the data.
+        # The workers load their libraries while this process reads the data.
         for _ in range(cores):
             pool.submit(load_sampler)
-    from paper.analyses.choices import REPRODUCED, choice_tasks
-    from paper.analyses.comparison import comparison_tasks
-    from paper.analyses.curves import raw_rate_tasks
-    from paper.analyses.fits import reproduction_tasks
-    from paper.analyses.liking import simulated_correlations
-    from paper.analyses.mixed_model import counts_fit
-    from paper.analyses.subgroups import evidence_tasks, paper_criteria, paper_evidence, richer_tasks
-
-    # Read here once, and not by each worker.
-    _ = edition.experiment
-    # The learning rates and the mixed model are no Tasks, but they take their turn on the same workers.
-    with executor(cores, None) as pool:
+        _ = edition.experiment
         list(pool.map(edition.learning_rates, ("wrong", "omit")))
-        mixed_model = pool.submit(counts_fit, edition)
-        tasks = [*richer_tasks(edition).values(), *evidence_tasks(edition)]
-        tasks += [task for (_, setting), task in choice_tasks(edition).items() if setting != REPRODUCED]
-        tasks += [*raw_rate_tasks(edition).values(), *reproduction_tasks(edition).values()]
-        tasks += comparison_tasks(edition).values()
-        for _ in edition.runner.stream(_in_compiling_order(tasks)):
-            pass
-        mixed_model.result()
-    # What these fit depends on the fits before them.
-    paper_evidence(edition)
-    paper_criteria(edition)
-    simulated_correlations(edition)
+    for _ in replace(edition.runner, workers=None, progress=True).stream(
+        list(reproduction_tasks(edition).values())
+    ):
+        pass
     dismiss(cores)
     return time.monotonic() - started
-
-
-def _in_compiling_order(tasks: list[Task]) -> list[Task]:
-    """Each model's first task, so that no two workers compile the same one, and then the rest.
-
-    The most used models come last of the first ones, and so are still in memory for the rest.
-    """
-    uses = Counter(task.model for task in tasks)
-    first = {task.model: task for task in reversed(tasks)}
-    rarest_first = sorted(first.values(), key=lambda task: (uses[task.model], tasks.index(task)))
-    return rarest_first + [task for task in tasks if task is not first[task.model]]
 
 
 @click.command()
@@ -84,7 +54,6 @@ def main(data: str | None, depth: str, seed: int) -> None:
     collect_rarely()
     try:
         edition = open_edition(data or None, depth, seed)
-        edition = replace(edition, runner=replace(edition.runner, progress=True))
         source = edition.source
         if source.notice:
             click.echo(source.notice, err=True)

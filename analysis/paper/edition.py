@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import joblib
 import pandas as pd
@@ -13,14 +13,15 @@ import pandas as pd
 from oldnew.data.counts import Counts
 from oldnew.data.experiment import Experiment
 from oldnew.folders import replacing
-from oldnew.inference.fit import Fit
-from oldnew.inference.runner import PACKAGE, Runner
+from oldnew.inference.runner import Runner
 from oldnew.inference.task import DEPTHS, Sampling, Task
+from oldnew.models.model import Model
+from oldnew.reporting.result import Result
 from paper.data.source import Source, find_data, read_paper_data
 
-ROOT = PACKAGE.parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 CACHE = ROOT / "_build" / "cache"
-DATA_SOURCES = ("data/*", "models/*", "paper/*.toml", "paper/source.py", "paper/simulated.py")
+DATA_SOURCES = ("oldnew/data/*", "oldnew/models/**/*", "paper/data/*")
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -28,7 +29,7 @@ Value = TypeVar("Value")
 
 @dataclass(frozen=True)
 class Edition:
-    """What every chapter starts from. `make book` has done the fits by then, so they come from the cache."""
+    """What every chapter starts from. Fits are kept, so that each is done once."""
 
     source: Source
     depth: str
@@ -47,6 +48,10 @@ class Edition:
         """The edition's depth, or a lower one for side analyses."""
         return Sampling.at(min(self.depth, at_most, key=DEPTHS.__getitem__), seed=self.seed)
 
+    def side_sampling(self) -> Sampling:
+        """For a fit that serves for population estimates alone."""
+        return replace(self.sampling(at_most="standard"), kept_draws=1, scored_draws=0)
+
     def doubtful_sampling(self) -> Sampling:
         """For a mixture whose chains may wander for hours: a low bar, and a cap that grows with the depth."""
         draft = self.sampling(at_most="draft")
@@ -61,13 +66,28 @@ class Edition:
         rates = self.remember(
             f"learning-rates-{missed}",
             estimate,
-            sources=(*DATA_SOURCES, "inference/learning.py"),
+            sources=(*DATA_SOURCES, "oldnew/inference/learning.py"),
             any_depth=True,
         )
         return rates.reindex(self.counts.participants.index)
 
-    def run(self, tasks: Mapping[Key, Task]) -> dict[Key, Fit]:
-        return dict(zip(tasks, self.runner.run(list(tasks.values())), strict=True))
+    def task(
+        self,
+        model: Model,
+        counts: Counts | None = None,
+        *,
+        covariates: pd.DataFrame | None = None,
+        sampling: Sampling | None = None,
+    ) -> Task:
+        """By default for everyone's old/new answers, at the edition's depth."""
+        return Task(model, self.counts if counts is None else counts, sampling or self.sampling(), covariates)
+
+    def fit(self, model: Model, counts: Counts | None = None, **options: Any) -> Result:
+        """The fit of a `task`. If it did not converge, asking it for a result is an error."""
+        return Result.of(self.runner.run([self.task(model, counts, **options)])[0])
+
+    def run(self, tasks: Mapping[Key, Task]) -> dict[Key, Result]:
+        return dict(zip(tasks, map(Result.of, self.runner.run(list(tasks.values()))), strict=True))
 
     def remember(
         self,
@@ -87,7 +107,7 @@ class Edition:
         return pickle.loads(path.read_bytes())
 
     def key(self, sources: Sequence[str] = ("**/*",)) -> str:
-        files = sorted(path for pattern in sources for path in PACKAGE.glob(pattern))
+        files = sorted(path for pattern in sources for path in (ROOT / "analysis").glob(pattern))
         code = [path.read_bytes() for path in files if path.suffix in (".py", ".toml", ".json")]
         libraries = (ROOT / "requirements.lock").read_bytes()
         return joblib.hash((self.source.digest, self.depth, self.seed, code, libraries))
@@ -102,4 +122,5 @@ class Edition:
 
 def open_edition(data: str | Path | None = None, depth: str = "standard", seed: int = 1) -> Edition:
     Sampling.at(depth, seed=seed)
-    return Edition(find_data(data, root=ROOT), depth, seed, Runner(CACHE / "fits", progress=False))
+    # Chapters run side by side, so each keeps to one core.
+    return Edition(find_data(data, root=ROOT), depth, seed, Runner(CACHE / "fits", workers=1, progress=False))

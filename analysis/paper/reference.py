@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from oldnew.models.estimates import ESTIMATES
-from paper.edition import ROOT, open_edition
 from oldnew.publish.protocol import RECORDS_FILE
 from oldnew.publish.provenance import commit
+from paper.edition import ROOT, open_edition
 
 RESULTS, REFERENCE = ROOT / "_build" / "results", ROOT / "data" / "reference"
 FIGURE = "fig-headline.svg"

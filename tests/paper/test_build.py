@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
-
 from oldnew.paper import build
-from paper.edition import Edition, open_edition
+
 from paper.data.source import PUBLISHED_DIGEST, Source
+from paper.edition import Edition, open_edition
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from paper.diagrams.ranks import rank_figure
 from oldnew.inference.prediction import posterior_means, posterior_weights
+from paper.analyses.ranks import judge_ranks
+from paper.diagrams.ranks import rank_figure
 from paper.studies.calibration import MODELS, RANKED_DRAWS, SIMULATIONS, rank_truth
 from paper.studies.summaries import load_summary
-from paper.analyses.ranks import judge_ranks
 
 
 @pytest.fixture

@@ -3,16 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from oldnew.paper import choices, headlines, liking
 
 from oldnew.data.plan import plan_counts
 from oldnew.inference.fit import Fit
 from oldnew.models.estimates import PAPER_CATEGORIES, PAPER_DESIGN, paper_parameters
-from oldnew.paper import choices, headlines, liking
-from paper.edition import Edition
+from oldnew.results.summary import summarise
 from paper.analyses.prior_scaling import prior_sensitivity, sensitivity_table
 from paper.analyses.robustness import AFTER, Headlines
 from paper.data.source import Source
-from oldnew.results.summary import summarise
+from paper.edition import Edition
 
 EFFECTS = slice(3, 6)
 

@@ -1,11 +1,11 @@
 """Clear groups on which a first run leaves one chain stalled (0) or in a lower mode (9)."""
 
 import pytest
+from oldnew.results.populations import FULL, candidate_task, candidates
 
 from oldnew.inference.fitting import fit_task
 from oldnew.models.estimates import paper_parameters
 from paper.studies.error_rates import CLEAR_SEPARATION, simulate_case
-from oldnew.results.populations import FULL, candidate_task, candidates
 
 
 @pytest.mark.parametrize("number", [0, 9])

@@ -6,7 +6,6 @@ import xarray as xr
 from scipy.stats import binom, halfnorm, norm
 
 from oldnew.models.estimates import PAPER_DESIGN
-from paper.edition import ROOT
 from paper.analyses.mixed_model import (
     COUNTS_FORMULA,
     TERMS,
@@ -17,6 +16,7 @@ from paper.analyses.mixed_model import (
     with_predictors,
 )
 from paper.analyses.mixed_pilot import Pilot, standardise
+from paper.edition import ROOT
 
 COLUMNS = TERMS.split(" + ")
 

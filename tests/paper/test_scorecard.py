@@ -3,11 +3,14 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oldnew.paper.comparison import mismatched_elpds
+from oldnew.paper.reproduction import Reproduction
 
 from oldnew.errors import InputError, OldnewError
-from oldnew.paper.comparison import mismatched_elpds
+from oldnew.publish.page import Page
+from oldnew.publish.protocol import Record
+from oldnew.results.scores import leave_one_out
 from paper.scorecard.ledger import ENTRIES, FINDINGS, Ledger, published
-from oldnew.paper.reproduction import Reproduction
 from paper.scorecard.verdicts import NO_CAUSE, VERDICTS, findings, scorecard, tally, verdict
 from paper.scorecard.views import (
     FAMILIES,
@@ -17,9 +20,6 @@ from paper.scorecard.views import (
     numbers_table,
     overview_figure,
 )
-from oldnew.publish.page import Page
-from oldnew.publish.protocol import Record
-from oldnew.results.scores import leave_one_out
 
 
 class KeptPage(Page):

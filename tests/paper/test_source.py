@@ -10,10 +10,10 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from oldnew.paper import source
 
 from oldnew.data.tally import recount
 from oldnew.errors import InputError
-from oldnew.paper import source
 from paper.data.source import confident_counts, digest, find_data, read_paper_data
 
 # "Old" answers by study, in the order of the design's cells.

@@ -24,7 +24,7 @@ def executor(cores: int, scheduler: str | None) -> AbstractContextManager[Execut
 
 def load_sampler() -> None:
     """For a worker that would otherwise idle: the import takes seconds."""
-    import_module("oldnew.inference.fitting")
+    import_module("oldnew.inference.compiling")
 
 
 def dismiss(cores: int) -> None:

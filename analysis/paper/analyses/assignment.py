@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
+from oldnew.results.profiles import subgroup_label
 from scipy.special import ndtr, softmax, xlog1py, xlogy
 
 from oldnew.inference.fit import Fit
 from oldnew.models.parameters import pick
 from oldnew.results.estimates import DRAW, TAILS, estimate
 from paper.analyses.mixture import checked_mixture
-from oldnew.results.profiles import subgroup_label
 
 CERTAIN = 0.9
 BATCHES = 20

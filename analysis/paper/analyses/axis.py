@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
+from oldnew.results.profiles import condition_effects, group_weights, memory_cells
 
 from oldnew.data.design import Design
 from oldnew.inference.fit import Fit
 from oldnew.models.parameters import covariance
 from oldnew.results.estimates import estimate
-from oldnew.results.profiles import condition_effects, group_weights, memory_cells
 
 
 def main_axis(spread: NDArray[np.float64], design: Design, *, per_item: bool = False) -> NDArray[np.float64]:

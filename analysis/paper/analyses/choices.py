@@ -6,10 +6,10 @@ from scipy.special import logit
 
 from oldnew.inference.task import Sampling, Task
 from oldnew.models.model import Model
-from paper.edition import Edition
+from oldnew.results.scores import Difference, difference, leave_one_out
 from paper.analyses.fits import reproduction_tasks
 from paper.data.source import confident_counts
-from oldnew.results.scores import Difference, difference, leave_one_out
+from paper.edition import Edition
 
 ONE_POPULATION, SUBGROUPS, LEARNING = "One population", "Two subgroups", "Learning rate"
 REPRODUCED = "The paper's settings"

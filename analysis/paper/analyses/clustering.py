@@ -1,9 +1,9 @@
 """The paper's map, which two chapters show."""
 
-from paper.edition import Edition
+from paper.analyses.correlations import mean_memory_weights
 from paper.analyses.fits import paper_fit
 from paper.analyses.map import Clustering, cluster_participants
-from paper.analyses.correlations import mean_memory_weights
+from paper.edition import Edition
 
 
 def paper_clustering(edition: Edition) -> Clustering:

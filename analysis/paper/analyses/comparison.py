@@ -10,9 +10,6 @@ from oldnew.inference.prediction import posterior_weights
 from oldnew.inference.task import Task
 from oldnew.models.model import Model
 from oldnew.models.simulation import chance_of_old
-from paper.edition import Edition
-from paper.analyses.fits import paper_fit
-from paper.scorecard.ledger import Ledger, published
 from oldnew.present.notation import number
 from paper.analyses.cross_validation import (
     cell_scores,
@@ -21,6 +18,9 @@ from paper.analyses.cross_validation import (
     fold_tasks,
     participant_scores,
 )
+from paper.analyses.fits import paper_fit
+from paper.edition import Edition
+from paper.scorecard.ledger import Ledger, published
 
 # In the order in which the paper subtracts them.
 COMPARED = ("1ht", "2ht", "sdt")

@@ -1,9 +1,9 @@
 """A test of each thing that the paper says of its curves."""
 
-from paper.scorecard.claims import Outcome, advantage, claim, compared, in_rope
+from oldnew.present.notation import listing, number, with_interval
 from paper.analyses.curves import DROP, MEMORY, PROACTIVE, RETROACTIVE, RISE, THREAT, Reading
 from paper.analyses.profiles import weight_name
-from oldnew.present.notation import listing, number, with_interval
+from paper.scorecard.claims import Outcome, advantage, claim, compared, in_rope
 
 
 @claim("Memory changes smoothly with the learning rate.")

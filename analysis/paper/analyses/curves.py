@@ -3,18 +3,18 @@
 from dataclasses import dataclass, replace
 
 import pandas as pd
+from oldnew.models.scales import LOG_ODDS
 
 from oldnew.inference.fit import Fit
 from oldnew.inference.task import Task
 from oldnew.models.estimates import PAPER_DESIGN
-from oldnew.models.scales import LOG_ODDS
-from paper.scorecard.claims import Outcome
-from paper.edition import Edition
-from paper.analyses.fits import reproduction_tasks
-from paper.analyses.profiles import weight_name
 from oldnew.present.notation import percent, probability, with_interval
 from oldnew.results.curves import curve_changes, hyperparameters
 from oldnew.results.decisions import Decision, decide
+from paper.analyses.fits import reproduction_tasks
+from paper.analyses.profiles import weight_name
+from paper.edition import Edition
+from paper.scorecard.claims import Outcome
 
 MEMORY, RISE, DROP, RETROACTIVE, THREAT, PROACTIVE = PAPER_DESIGN.weights.index[: PAPER_DESIGN.n_old_cells]
 SMALL_SHARE = 0.2

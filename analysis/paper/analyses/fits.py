@@ -2,9 +2,9 @@
 
 from scipy.special import logit
 
-from oldnew.inference.fit import Fit
 from oldnew.inference.task import Task
 from oldnew.models.model import Model
+from oldnew.reporting.result import Result
 from paper.edition import Edition
 
 LIKELIHOODS = ("2ht", "1ht", "sdt")
@@ -22,6 +22,8 @@ def reproduction_tasks(edition: Edition) -> dict[str, Task]:
     return tasks | {name: Task(curves, counts, sampling, table) for name, table in covariates.items()}
 
 
-def paper_fit(edition: Edition, name: str) -> Fit:
+def paper_fit(edition: Edition, name: str) -> Result:
     """One of those fits. If it did not converge, that is an error."""
-    return edition.runner.run([reproduction_tasks(edition)[name]])[0].checked()
+    fit = edition.run({name: reproduction_tasks(edition)[name]})[name]
+    fit.checked()
+    return fit

@@ -3,9 +3,14 @@
 import numpy as np
 import pandas as pd
 import xarray as xr
+from oldnew.results.profiles import condition_effects, group_weights, memory_cells
 from scipy.special import expit
 
 from oldnew.inference.fit import Fit
+from oldnew.results.curves import curve_changes
+from oldnew.results.decisions import decide
+from oldnew.results.estimates import CORRELATION_ROPE, DRAW, as_odds_ratios, estimate
+from paper.analyses.association import rank_correlation
 from paper.analyses.choices import (
     BOOTSTRAP,
     LEARNING,
@@ -15,14 +20,9 @@ from paper.analyses.choices import (
     SUBGROUPS,
     choice_tasks,
 )
-from paper.edition import Edition
 from paper.analyses.liking import phase_correlations
 from paper.analyses.membership import paper_membership
-from paper.analyses.association import rank_correlation
-from oldnew.results.curves import curve_changes
-from oldnew.results.decisions import decide
-from oldnew.results.estimates import CORRELATION_ROPE, DRAW, as_odds_ratios, estimate
-from oldnew.results.profiles import condition_effects, group_weights, memory_cells
+from paper.edition import Edition
 
 RECOGNITION, CORRELATION = "overall recognition", "correlation"
 OVERALL_EFFECT, SHARE = "overall odds ratio", "share"

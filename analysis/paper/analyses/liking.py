@@ -16,9 +16,9 @@ from oldnew.inference.task import Sampling, Task
 from oldnew.models.layout import lay_out
 from oldnew.models.parameters import Parameters
 from oldnew.models.simulation import draw_answers, draw_weights
-from paper.edition import Edition
-from paper.analyses.fits import paper_fit
 from oldnew.results.estimates import estimate, prediction_margin
+from paper.analyses.fits import paper_fit
+from paper.edition import Edition
 
 LIKELIHOODS = ("2ht", "1ht")
 NO_LIKING, ON_MEMORY, ON_BOTH = "No liking", "Liking in memory", "Liking in memory and guessing"

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import xarray as xr
+from oldnew.reporting.tables import five_number_table
 
 from oldnew.inference.fit import Fit
-from paper.edition import Edition
-from paper.analyses.fits import reproduction_tasks
-from paper.scorecard.ledger import Ledger
 from oldnew.present.notation import number, percent
-from oldnew.reporting.tables import five_number_table
-from paper.analyses.association import rank_correlation
 from oldnew.results.learning import five_numbers
 from paper.analyses.assignment import assignments, membership_draws
+from paper.analyses.association import rank_correlation
+from paper.analyses.fits import reproduction_tasks
+from paper.edition import Edition
+from paper.scorecard.ledger import Ledger
 
 FIVE = ("min", "q1", "median", "q3", "max")
 BORDERLINE = "It moves when a participant near even odds is put in the other subgroup."

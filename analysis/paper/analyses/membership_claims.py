@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from paper.scorecard.claims import Outcome, claim, in_rope
-from paper.analyses.membership import Association
 from oldnew.present.notation import listing, number, percent, probability, with_interval
 from oldnew.results.decisions import decide
 from oldnew.results.estimates import CORRELATION_ROPE, SHARE_ROPE
 from paper.analyses.assignment import CERTAIN
+from paper.analyses.membership import Association
+from paper.scorecard.claims import Outcome, claim, in_rope
 
 MODERATE_DISTANCE = 0.3
 ALPHA = 0.05

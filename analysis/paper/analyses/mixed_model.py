@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 import xarray as xr
+from oldnew.models.scales import Z_UNITS
 
 from oldnew.errors import NotConvergedError
 from oldnew.inference.task import Sampling
 from oldnew.inference.verdict import Diagnostics
 from oldnew.models.estimates import PAPER_DESIGN
-from oldnew.models.scales import Z_UNITS
 from paper.edition import DATA_SOURCES, Edition
 
 # These products are columns of their own: Bambi 0.17 silently sums a random slope `a:b` over all groups.

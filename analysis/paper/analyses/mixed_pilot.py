@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
+from oldnew.models.backend import to_jax
 from pymc.model.transform.optimization import freeze_dims_and_data
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.stats import norm
-
-from oldnew.models.backend import to_jax
 
 PILOT_STEPS = 12
 # A pilot SD that sank to zero would take its random effects' estimates with it.

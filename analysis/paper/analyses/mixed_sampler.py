@@ -4,14 +4,14 @@ from typing import Any
 
 import jax.numpy as jnp
 import xarray as xr
+from oldnew.inference.compiled import Compiled
+from oldnew.models.backend import uncached
 from threadpoolctl import threadpool_limits
 
-from oldnew.inference.compiled import Compiled
 from oldnew.inference.diagnostics import worst_of
 from oldnew.inference.sampler import Run, Target, run_chains
 from oldnew.inference.task import Sampling
 from oldnew.inference.verdict import Diagnostics
-from oldnew.models.backend import uncached
 from oldnew.models.layout import Arrays
 from paper.analyses.mixed_pilot import standardise
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import pandas as pd
 import xarray as xr
+from oldnew.results.profiles import cell_contrast, group_weights
 
 from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
 from oldnew.results.estimates import estimate
-from oldnew.results.profiles import cell_contrast, group_weights
 
 
 def checked_mixture(fit: Fit) -> Fit:

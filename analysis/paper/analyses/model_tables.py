@@ -3,15 +3,15 @@
 from fractions import Fraction
 
 import pandas as pd
+from oldnew.results.priors import priors_table
 
 from oldnew.data.design import Design
 from oldnew.figures.style import label
 from oldnew.inference.fit import Fit
-from paper.analyses.reproduction import PHASE_IDS
 from oldnew.present.notation import sentence_case, with_interval
 from oldnew.present.table import Math
 from oldnew.results.estimates import estimate
-from oldnew.results.priors import priors_table
+from paper.analyses.reproduction import PHASE_IDS
 
 SYMBOLS = {
     "memory_mean": r"\mu_1^{(\beta)}",

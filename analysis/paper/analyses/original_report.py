@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from oldnew.data.counts import Counts
-from paper.scorecard.ledger import published
-from paper.analyses.reproduction import PHASE_IDS
 from oldnew.results.classical import anova, mean_rates, paired_tests
+from paper.analyses.reproduction import PHASE_IDS
+from paper.scorecard.ledger import published
 
 
 def reported_and_recomputed(counts: Counts) -> pd.DataFrame:

@@ -3,14 +3,14 @@
 from typing import Any
 
 import pandas as pd
+from oldnew.results.populations import NORMAL
 
+from oldnew.present.notation import listing, number
+from oldnew.publish.page import Page
+from oldnew.results.subgroups import Evidence
 from paper.scorecard.ledger import FINDINGS
 from paper.scorecard.verdicts import VERDICTS
 from paper.scorecard.views import FAMILIES
-from oldnew.present.notation import listing, number
-from oldnew.publish.page import Page
-from oldnew.results.populations import NORMAL
-from oldnew.results.subgroups import Evidence
 
 READINGS = {
     "two groups": "Two groups predicted new participants clearly better than any single population that we tried.",

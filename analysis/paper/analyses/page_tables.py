@@ -5,25 +5,25 @@ from fractions import Fraction
 from typing import Any
 
 import pandas as pd
+from oldnew.paper import headlines
+from oldnew.results.priors import priors_table
 
 from oldnew.data.design import Design
 from oldnew.figures.style import label
 from oldnew.inference.fit import Fit
-from oldnew.paper import headlines
+from oldnew.present.notation import NO_BREAK, number, percent, probability, sentence_case, with_interval
+from oldnew.present.table import Math, Row, Table, column, side_by_side
+from oldnew.results.estimates import estimate
 from paper.analyses.choices import REPRODUCED
 from paper.analyses.comparison import HEADINGS
 from paper.analyses.curves import HYPERPARAMETERS, Reading
-from paper.scorecard.ledger import published
 from paper.analyses.model_tables import SYMBOLS
 from paper.analyses.prior_scaling import PRIOR_NAMES
 from paper.analyses.profiles import weight_name
 from paper.analyses.reproduction import PHASE_IDS, Reproduction
 from paper.analyses.robustness import LARGE_SHIFT, SMALL_SHIFT, estimate_name
-from oldnew.present.notation import NO_BREAK, number, percent, probability, sentence_case, with_interval
-from oldnew.present.table import Math, Row, Table, column, side_by_side
-from oldnew.results.estimates import estimate
-from oldnew.results.priors import priors_table
 from paper.analyses.sensitivity import ALL_PRIORS
+from paper.scorecard.ledger import published
 
 ESTIMATE = ["mean", "lower", "upper"]
 WEIGHT = {"Weight": lambda row: sentence_case(label(row["weight"]))}

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 import xarray as xr
+from oldnew.paper import headlines as h
 
 from oldnew.inference.fit import Fit
-from oldnew.paper import headlines as h
-from paper.analyses.robustness import SMALL_SHIFT, estimate_name
 from oldnew.present.notation import number
+from paper.analyses.robustness import SMALL_SHIFT, estimate_name
 from paper.analyses.sensitivity import ALL_PRIORS, log_priors, power_scale
 
 PRIOR_NAMES = {

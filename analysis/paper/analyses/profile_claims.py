@@ -1,9 +1,9 @@
 """A test of each thing that the paper says of its two memory profiles."""
 
-from paper.scorecard.claims import Outcome, advantage, claim, compared, in_rope, odds, ratio, ratio_decision
-from paper.analyses.profiles import PHASE_PAIRS, Profiles
 from oldnew.present.notation import with_interval
 from oldnew.results.estimates import SHARE_ROPE
+from paper.analyses.profiles import PHASE_PAIRS, Profiles
+from paper.scorecard.claims import Outcome, advantage, claim, compared, in_rope, odds, ratio, ratio_decision
 
 
 @claim("Neither of the mixture’s two subgroups is trivially small.")

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 
 import pandas as pd
+from oldnew.results.profiles import subgroup_label
 
 from oldnew.figures.style import label
 from oldnew.inference.fit import Fit
 from oldnew.models.estimates import PAPER_DESIGN
-from paper.scorecard.ledger import published
-from paper.analyses.reproduction import PHASES
 from oldnew.present.notation import number, probability, sentence_case, with_interval
-from paper.analyses.mixture import overall_contrast, phase_contrasts
-from oldnew.results.profiles import subgroup_label
 from oldnew.results.summary import summarise
+from paper.analyses.mixture import overall_contrast, phase_contrasts
+from paper.analyses.reproduction import PHASES
+from paper.scorecard.ledger import published
 
 CONDITIONS = dict(zip(("csminus", "csplus"), PAPER_DESIGN.conditions, strict=True))
 # The paper turns each contrast so that the phase which it finds the better comes first.

@@ -8,13 +8,13 @@ import pandas as pd
 
 from oldnew.inference.fit import Fit
 from oldnew.models.estimates import PAPER_DESIGN
-from paper.scorecard.claims import in_rope
-from paper.scorecard.ledger import Ledger, published
 from oldnew.present.notation import listing, number, with_interval
-from paper.analyses.correlations import correlation_table
 from oldnew.results.decisions import Decision, decide
 from oldnew.results.estimates import CORRELATION_ROPE
 from oldnew.results.summary import summarise
+from paper.analyses.correlations import correlation_table
+from paper.scorecard.claims import in_rope
+from paper.scorecard.ledger import Ledger, published
 
 PHASES = dict(zip(("pre", "cond", "post"), PAPER_DESIGN.phases, strict=True))
 PHASE_IDS = {phase: key for key, phase in PHASES.items()}

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 from matplotlib.figure import Figure
-
-from paper.diagrams.choices import Column, choices_figure
-from oldnew.models.estimates import PAPER_DESIGN
 from oldnew.paper import headlines as h
-from paper.analyses.choices import LEARNING, ONE_POPULATION, REPRODUCED, SUBGROUPS
+
+from oldnew.models.estimates import PAPER_DESIGN
 from oldnew.present.notation import listing, number, with_interval
+from paper.analyses.choices import LEARNING, ONE_POPULATION, REPRODUCED, SUBGROUPS
+from paper.diagrams.choices import Column, choices_figure
 
 BEFORE, DURING, AFTER = PAPER_DESIGN.phases
 WHEN = {BEFORE: "before", DURING: "during", AFTER: "after"}

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from oldnew.results.populations import FULL, candidate_task, candidates
 
 from oldnew.inference.fit import Fit
 from oldnew.inference.prediction import replicate_counts
 from oldnew.inference.task import Sampling, Task
 from oldnew.models.model import Model
-from paper.edition import Edition
-from paper.analyses.fits import reproduction_tasks
 from oldnew.results.estimates import SHARE_ROPE
-from oldnew.results.populations import FULL, candidate_task, candidates
 from oldnew.results.scores import difference, leave_one_out
 from oldnew.results.subgroups import Evidence, judge_subgroups, replicate_sampling
+from paper.analyses.fits import reproduction_tasks
+from paper.edition import Edition
 
 SOURCES = {"one population": "2ht", "two groups": "mixture"}
 DATA_SETS = {"draft": 4, "standard": 10, "paper": 100}
@@ -90,8 +90,8 @@ def _sampling(seed: int) -> Sampling:
 
 def _criteria(source: str, single: Fit, mixture: Fit, *, seed: int) -> dict[str, object]:
     # scikit-learn and somoclu are slow to load, and most chapters need only the verdict.
-    from paper.analyses.map import cluster_participants
     from paper.analyses.correlations import mean_memory_weights
+    from paper.analyses.map import cluster_participants
 
     row: dict[str, object] = {"source": source, "converged": single.converged and mixture.converged}
     if not row["converged"]:

@@ -7,9 +7,10 @@ from scipy.special import expit
 from oldnew.data.counts import Counts
 from oldnew.data.experiment import Experiment
 from oldnew.data.plan import plan_counts
+from oldnew.inference.task import Task
 from oldnew.models.estimates import PAPER_CATEGORIES, PAPER_DESIGN, PAPER_STUDY_SIZES, paper_parameters
 from oldnew.models.learning import learning_schedule, simulate_expectancy
-from oldnew.models.likelihoods import LIKELIHOODS
+from oldnew.models.model import Model
 from oldnew.models.simulation import simulate_counts
 
 CONFIDENT_HITS, CONFIDENT_OTHERS = 0.75, 0.4
@@ -22,7 +23,8 @@ def paper_plan() -> Counts:
 def simulate_experiment(seed: int) -> Experiment:
     """Memory follows the fitted 2HT model. Learning rates and skin conductance are unrelated to it."""
     rng = np.random.default_rng(seed)
-    counts = simulate_counts(LIKELIHOODS["2ht"], paper_parameters("2ht"), paper_plan(), rng)
+    task = Task(Model.preset("paper"), paper_plan())
+    counts = simulate_counts(task.layout(), task.counts, paper_parameters(task.model) or {}, rng)
     people = counts.participants.index
     rates = pd.Series(expit(rng.normal(-1.6, 0.8, len(people))), people)
     schedule = learning_schedule(people, {"CS-": 0, "CS+": 2 / 3}, n_trials=30, seed=int(rng.integers(2**31)))

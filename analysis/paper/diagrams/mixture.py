@@ -5,11 +5,11 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from oldnew.models.scales import Scale
 from scipy.stats import gaussian_kde
 
 from oldnew.figures import style
 from oldnew.figures.recognition import RECOGNITION_HEIGHT, draw_recognition
-from oldnew.models.scales import Scale
 from oldnew.present.notation import interval, number
 from oldnew.results.estimates import SHARE_ROPE
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from matplotlib.figure import Figure
 
 from oldnew.figures import style
-from paper.diagrams.clustering import MAP_HEIGHT, draw_map
-from paper.diagrams.correlations import draw_correlations
 from oldnew.figures.recognition import RECOGNITION_HEIGHT, draw_recognition
 from paper.analyses.reproduction import Reproduction
+from paper.diagrams.clustering import MAP_HEIGHT, draw_map
+from paper.diagrams.correlations import draw_correlations
 
 if TYPE_CHECKING:
     from paper.analyses.map import Clustering

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from oldnew.models.scales import LOG_ODDS
-from paper.scorecard.ledger import Ledger
+
 from oldnew.present.notation import NO_BREAK, probability, with_interval
 from oldnew.results.decisions import Decision, decide
+from paper.scorecard.ledger import Ledger
 
 NO_MIXTURE = "The mixture did not converge on these data."
 

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from oldnew.errors import InputError
-from paper.edition import ROOT
 from oldnew.publish.page import Page
+from paper.edition import ROOT
 
 ENTRIES, FINDINGS = "recomputed", "findings"
 
@@ -17,6 +17,12 @@ ENTRIES, FINDINGS = "recomputed", "findings"
 def published() -> pd.DataFrame:
     """The printed numbers, by id."""
     return pd.read_csv(ROOT / "data" / "published.csv", index_col="id")
+
+
+@cache
+def claims() -> pd.DataFrame:
+    """The paper's verbal findings in our words, by key."""
+    return pd.read_csv(ROOT / "data" / "claims.csv", index_col="key")
 
 
 @dataclass(frozen=True)
@@ -38,12 +44,11 @@ class Entry:
 
 @dataclass(frozen=True)
 class Finding:
-    """One of the paper's claims in our words, whether it holds (None if untested), and what we then say."""
+    """Whether one of the paper's claims holds, or None if it is untested."""
 
     key: str
-    claim: str
     holds: bool | None
-    sentence: str
+    note: str
 
 
 @dataclass(frozen=True)
@@ -79,21 +84,12 @@ class Ledger:
             for name in matches or [id]:
                 self._enter(Entry(name, None, note=note))
 
-    def finding(self, key: str, claim: str, *, holds: bool, yes: str, no: str) -> None:
-        """Test a claim. The prose gets the `Finding`, with the fitting sentence, as the value `key`."""
-        self._state(Finding(key, claim, bool(holds), yes if holds else no))
-
-    def described(self, key: str, claim: str, *, holds: bool, sentence: str) -> None:
-        """A `finding` whose one sentence is true either way. The prose adds a warning if the claim fails."""
-        warning = "" if holds or self.page.simulated else " That is not what the paper reports."
-        self._state(Finding(key, claim, bool(holds), sentence), warning)
-
-    def untested(self, key: str, claim: str, *, why: str) -> None:
-        """A claim that these data cannot test. Its sentence is `why`."""
-        self._state(Finding(key, claim, None, why))
-
-    def _state(self, finding: Finding, warning: str = "") -> None:
-        self.page.values(**{finding.key: replace(finding, sentence=finding.sentence + warning)})
+    def claim(self, key: str, *, holds: bool | None, note: str = "") -> None:
+        """The outcome of a claim in data/claims.csv; None if these data cannot test it. The prose gets it as `key`."""
+        if key not in claims().index:
+            raise InputError(f"data/claims.csv has no row {key!r}.")
+        finding = Finding(key, None if holds is None else bool(holds), note)
+        self.page.values(**{key: finding.holds})
         self.page.record(FINDINGS, finding)
 
     def _enter(self, entry: Entry) -> None:

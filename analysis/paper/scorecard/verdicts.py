@@ -8,8 +8,8 @@ from typing import Literal, get_args
 import pandas as pd
 
 from oldnew.errors import OldnewError
-from paper.scorecard.ledger import Entry, Finding, published
 from oldnew.publish.protocol import Record
+from paper.scorecard.ledger import Entry, Finding, published
 
 Verdict = Literal["reproduced", "close", "differs", "no data"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)

@@ -9,9 +9,9 @@ import click
 from oldnew.errors import OldnewError
 from oldnew.inference.runner import Runner
 from oldnew.interruption import sigterm_as_ctrl_c
+from oldnew.publish.provenance import commit
 from paper.edition import CACHE, ROOT, open_edition
 from paper.studies.summaries import save_summary
-from oldnew.publish.provenance import commit
 
 # Each is a module here, whose `run(edition)` returns the summary.
 STUDIES = ("calibration", "error_rates", "seeds", "power", "items")

@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 from numpy.typing import NDArray
+from oldnew.models.likelihoods import LIKELIHOODS
+from oldnew.results.populations import NORMAL, UNIMODAL, candidates, compare_populations
 
 from oldnew.data.counts import Counts
 from oldnew.models.estimates import PAPER_DESIGN, paper_parameters
 from oldnew.models.layout import lay_out
-from oldnew.models.likelihoods import LIKELIHOODS
 from oldnew.models.parameters import covariance, overall_moments
 from oldnew.models.simulation import draw_answers, draw_weights
-from paper.edition import Edition
-from paper.data.simulated import paper_plan
-from paper.analyses.axis import main_axis
-from oldnew.results.populations import NORMAL, UNIMODAL, candidates, compare_populations
 from oldnew.results.subgroups import Evidence, judge_each
+from paper.analyses.axis import main_axis
+from paper.data.simulated import paper_plan
+from paper.edition import Edition
 
 DATA_SETS = 20
 CLEAR_SEPARATION = 3

@@ -5,7 +5,6 @@ from dataclasses import asdict, replace
 import pandas as pd
 
 from oldnew.inference.task import Sampling
-from paper.edition import Edition
 from paper.analyses.mixed_model import (
     SOURCES,
     TRIALS_FORMULA,
@@ -14,6 +13,7 @@ from paper.analyses.mixed_model import (
     fit_mixed_model,
     summarise_mixed,
 )
+from paper.edition import Edition
 
 # The usual bar for R-hat. With this ESS a mean is known to a twentieth of its posterior SD.
 ESS = 400

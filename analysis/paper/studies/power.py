@@ -1,11 +1,11 @@
 """How many participants it takes to settle the proactive effect, and to tell the paper's two groups from one."""
 
 import pandas as pd
-
-from paper.edition import Edition
 from oldnew.results.populations import NORMAL, candidates
+
 from oldnew.results.power import effect_power, simulate_grid, subgroup_power
 from oldnew.results.scenario import Scenario
+from paper.edition import Edition
 
 
 def run(edition: Edition) -> pd.DataFrame:

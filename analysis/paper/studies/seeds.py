@@ -1,10 +1,10 @@
 """How far the verdict on the published data depends on the seed."""
 
 import pandas as pd
-
-from paper.edition import Edition
 from oldnew.results.populations import NORMAL, candidates
+
 from oldnew.results.subgroups import judge_each
+from paper.edition import Edition
 
 SEEDS = range(1, 21)
 
