@@ -27,12 +27,14 @@ class Forked(psutil.Process):
     stdin = stdout = stderr = None
 
     def poll(self) -> int | None:
-        return None if self.is_running() else 1
+        with suppress(psutil.NoSuchProcess):
+            if self.status() != psutil.STATUS_ZOMBIE:
+                return None
+        return 1
 
 
 class Forking(LocalProvisioner):
     warm: WarmProcess
-from oldnew.publish.protocol import HUSH_IMPORTS
 
     async def launch_kernel(self, cmd: list[str], **kwargs: Any) -> Any:
         if pid := self.warm.fork(cmd[len(LAUNCHER) :]):
