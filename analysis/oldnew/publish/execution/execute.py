@@ -57,7 +57,7 @@ def execute(
             raise BuildError(f"{chapter.name}.md {cause}.") from error
         finally:
             finished.set()
-            kernel.kill_with_children()
+            kernel.close()
     return Outcome(collect(chapter, notebook, how), time.monotonic() - started)
 
 

@@ -1,6 +1,7 @@
 """A Jupyter kernel of this very Python, which needs no registration and no activated environment."""
 
 import os
+import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ import psutil
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_client.provisioning import LocalProvisioner
+from jupyter_core.utils import ensure_event_loop
 
 from oldnew.publish.execution.warm import KERNEL_VARIABLES, WarmProcess
 from oldnew.publish.protocol import HUSH_IMPORTS
@@ -50,6 +52,7 @@ class Kernel(AsyncKernelManager):
             # Unlike ports, sockets in a private folder cannot collide or be reached by other users.
             self.transport, self.ip = "ipc", str(scratch / "k")
         self.scratch = scratch
+        self.clients: list[Any] = []
         self.provisioner = self.forking = Forking(kernel_spec=self.kernel_spec, parent=self)
         self.forking.warm = warm
 
@@ -57,6 +60,20 @@ class Kernel(AsyncKernelManager):
     def kernel_spec(self) -> KernelSpec:
         argv = [*LAUNCHER, *ARGUMENTS, f"--ipython-dir={self.scratch}"]
         return KernelSpec(argv=argv, language="python", env=KERNEL_VARIABLES)
+
+    def client(self, **options: Any) -> Any:
+        self.clients.append(super().client(**options))
+        return self.clients[-1]
+
+    def close(self) -> None:
+        """Papermill tidies up only after a kernel of its own, and each would leave a dozen files open."""
+        self.kill_with_children()
+        if isinstance(self.forking.process, subprocess.Popen):
+            self.forking.process.wait()
+        for client in self.clients:
+            client.stop_channels()
+        self.context.destroy(linger=0)
+        ensure_event_loop().close()
 
     def kill_with_children(self) -> None:
         if self.forking.pid is None:

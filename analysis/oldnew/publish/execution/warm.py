@@ -33,16 +33,18 @@ class WarmProcess:
     def fork(self, arguments: Sequence[str]) -> int | None:
         """The process id of a new kernel with these command-line arguments."""
         with self._lock:
-            self._send({"arguments": arguments})
-            answer = self._process and self._process.stdout and self._process.stdout.readline()
+            process = self._send({"arguments": arguments})
+            answer = process and process.stdout and process.stdout.readline()
         return int(answer) if answer else None
 
     def close(self) -> None:
         if self._process is not None:
-            self._process.kill()
-            self._process.wait()
+            self._process.kill()  # This also frees the lock, if a thread is waiting for an answer.
+            with self._lock, self._process:
+                pass  # Leaving it closes its pipes.
 
-    def _send(self, request: dict[str, Sequence[str]]) -> None:
+    def _send(self, request: dict[str, Sequence[str]]) -> "subprocess.Popen[str] | None":
+        """Returns the process, if it has taken the request."""
         if self._process is None and CAN_FORK:
             self._process = subprocess.Popen(
                 [sys.executable, "-m", __name__],
@@ -54,9 +56,11 @@ class WarmProcess:
                 start_new_session=True,
                 text=True,
             )
-        if self._process and self._process.stdin:
+        if self._process and self._process.stdin and not self._process.stdin.closed:
             with suppress(BrokenPipeError):
                 os.write(self._process.stdin.fileno(), f"{json.dumps(request)}\n".encode())
+                return self._process
+        return None
 
 
 def serve() -> None:
