@@ -22,9 +22,14 @@ class Link:
     probability: bool = False
 
 
+def unchanged(values: Array) -> Array:
+    """Unlike a lambda, this can be sent to another process."""
+    return values
+
+
 LOG_ODDS = Link("log-odds", sigmoid, 0.18, probability=True)
 PROBIT = Link("probits", normal_cdf, 0.1, probability=True)
-Z_UNITS = Link("z units", lambda values: values, 0.1)
+Z_UNITS = Link("z units", unchanged, 0.1)
 LOG = Link("log units", exp, 0.1)
 
 
