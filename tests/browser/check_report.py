@@ -10,8 +10,6 @@ from playwright.sync_api import expect
 
 from tests.browser import faults
 
-METHODS = "We analysed the"
-
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
@@ -45,7 +43,7 @@ def test_a_phone_shows_an_effect_with_its_name(phone, report):
 def test_the_methods_paragraph_survives_pasting_and_is_in_the_word_file(desktop, report):
     desktop.goto(report.as_uri())
     desktop.evaluate("async () => await window.MathJax?.startup?.promise")
-    desktop.locator("p", has_text=METHODS).select_text()
+    desktop.locator("section:has(> #sec-methods)").select_text()
     desktop.keyboard.press("ControlOrMeta+C")
     desktop.set_content("<textarea></textarea>")
     desktop.locator("textarea").press("ControlOrMeta+V")
@@ -53,4 +51,5 @@ def test_the_methods_paragraph_survives_pasting_and_is_in_the_word_file(desktop,
     assert "recognised with probability r, and otherwise guessed to be old with probability g." in pasted
     assert re.search("and an R\N{COMBINING CIRCUMFLEX ACCENT} of at most 1\\.\\d+", pasted)
     word = pypandoc.convert_file(report.parents[1] / "report.docx", "plain", extra_args=["--wrap=none"])
-    assert pasted == words(next(line for line in word.splitlines() if line.startswith(METHODS)))
+    written = words(word[word.index("We analysed the") : word.index("Repeating this analysis")])
+    assert pasted[pasted.index("We analysed the") :] == written

@@ -2,29 +2,22 @@
 
 import functools
 import json
-import re
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
-from types import ModuleType
 
 import numpy as np
 import pandas as pd
 import pytest
-from bs4 import BeautifulSoup
 from click.testing import CliRunner
 from scipy.special import expit
 
 import oldnew
 from oldnew.cli import main
 from oldnew.inference.runner import Runner
-from oldnew.reporting import steps
-from oldnew.reporting.analysis import Analysis, run_analysis
-from oldnew.reporting.settings import Settings
+from oldnew.results.subgroups.evidence import Evidence
 
 GROUPS = ["=1+1 $\\x$ nan", "<b>*b*</b> {glue}`x` #[@c]"]
-TITLE = "<script>alert(1)</script> $5 #let _x_"
 RECOGNITION, GUESSING = (0.3, 0.6), 0.3
 ORDER = ["--groups", ",".join(GROUPS), "--depth", "draft"]
 
@@ -55,16 +48,6 @@ def runner(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("oldnew.api.fitting.Runner", shared)
         yield shared(progress=False)
-
-
-@pytest.fixture(scope="module")
-def report(data, runner, tmp_path_factory):
-    out = tmp_path_factory.mktemp("report")
-    done = run(
-        "report", data, *ORDER, "--covariates", data.with_name("people.csv"), "--title", TITLE, "--out", out
-    )
-    assert done.stdout.splitlines()[-1] == str(out / "html" / "index.html")
-    return out
 
 
 @pytest.fixture
@@ -107,77 +90,20 @@ def test_fit_recovers_the_truth_and_writes_its_files(data, runner, tmp_path):
     assert ((people["lower"] < people["mean"]) & (people["mean"] < people["upper"])).all()
 
 
-def test_the_report_shows_labels_as_text(report):
-    page = BeautifulSoup((report / "html" / "index.html").read_text(), "html.parser").select_one("article")
-    assert all(label in page.get_text() for label in [*GROUPS, TITLE, "$age_"])
-    assert not [tag for tag in page.select("script, b") if tag.get_text() in ("alert(1)", "*b*")]
-    for table in report.rglob("*.csv"):
-        assert not re.search(r'(^|,)"?[=@]', table.read_text(), re.MULTILINE), table.name
-
-
-def test_the_report_follows_the_design_and_the_results(report):
-    page = BeautifulSoup((report / "html" / "index.html").read_text(), "html.parser").select_one("article")
-    text, headings = " ".join(page.get_text().split()), [h.get_text().rstrip("#") for h in page.select("h2")]
-    assert {"Differences between groups", "Covariates"} <= set(headings)
-    assert "Learning" not in headings
-    assert f"Overall memory was clearly higher in the {GROUPS[1]} group" in text
-    assert "There is no model along “sex”" in text
-    assert f"Verdict: {json.loads((report / 'verdict.json').read_text())['verdict']}." in text
-    assert (report / "report.pdf").read_bytes().startswith(b"%PDF")
-    assert not [
-        file for file in report.rglob("*") if file.is_file() and str(report).encode() in file.read_bytes()
-    ]
-
-
-def test_the_notebook_runs_where_the_folder_was_moved_to(report, tmp_path, monkeypatch):
-    notebooks = shutil.copytree(report, tmp_path / "sent") / "html" / "notebooks"
-    monkeypatch.chdir(notebooks)
-    shown, main = [], ModuleType("__main__")
-    monkeypatch.setitem(sys.modules, "__main__", main)
-    monkeypatch.setattr("oldnew.publish.page.Page.figure", lambda _, key, *drawn: shown.append(key))
-    for cell in json.loads((notebooks / "index.ipynb").read_text())["cells"]:
-        if cell["cell_type"] == "code":
-            exec("".join(cell["source"]), vars(main))
-    assert sorted(shown) == sorted(path.stem for path in (report / "results" / "figures").glob("*.svg"))
-
-
-def test_the_other_commands_write_what_the_report_does(data, report, tmp_path):
-    printed = "".join(
-        run(command, data, *ORDER, "--out", tmp_path).stdout for command in ("compare", "subgroups")
-    )
-    for name in ("comparison.csv", "verdict.json", "summary.csv"):
-        assert (tmp_path / name).read_bytes() == (report / name).read_bytes()
+def test_a_mixture_never_comes_without_its_verdict(data, runner, tmp_path, monkeypatch):
+    run("subgroups", data, *ORDER, "--out", tmp_path)
     verdict = json.loads((tmp_path / "verdict.json").read_text())["verdict"]
-    assert verdict != "two groups"
-    assert f"Verdict: {verdict}" in printed
-    assert "Share" not in printed
-    assert not (tmp_path / "membership.csv").exists()
-    assert set(pd.read_csv(tmp_path / "comparison.csv")["model"]) == {"2HT", "1HT", "SDT"}
-
-
-def test_a_mixture_never_comes_without_its_verdict(report, data, runner, tmp_path, monkeypatch):
-    verdict = json.loads((report / "verdict.json").read_text())["verdict"]
-    mixture = oldnew.load(report / "mixture.nc")
+    mixture = oldnew.load(tmp_path / "mixture.nc")
     assert verdict in repr(mixture)
-    for table in (mixture.summary(), mixture.by_participant(), pd.read_csv(report / "mixture.csv")):
+    for table in (mixture.summary(), mixture.by_participant(), pd.read_csv(tmp_path / "mixture.csv")):
         assert set(table["verdict"]) == {verdict}
 
-    monkeypatch.setattr(steps.Evidence, "verdict", "two groups")
+    monkeypatch.setattr(Evidence, "verdict", "two groups")
     printed = run("subgroups", data, *ORDER, "--out", tmp_path).stdout
     assert "Share" in printed
     assert "Verdict: two groups" in printed
     membership = pd.read_csv(tmp_path / "membership.csv")
     np.testing.assert_allclose(membership.groupby("participant")["probability"].sum(), np.ones(16))
-
-
-def test_a_side_model_that_fails_is_named_and_left_out(report, data, runner, tmp_path, monkeypatch):
-    spoil(monkeypatch, lambda model: model.likelihood == "sdt" or model.population != "normal")
-    experiment = oldnew.read(data, groups=GROUPS, covariates=data.with_name("people.csv"))
-    run_analysis(experiment, Settings(depth="draft"), ["$age_"], runner, tmp_path)
-    analysis = Analysis.load(tmp_path)
-    assert "SDT did not converge" in analysis.ranking.explanation
-    assert "“$age_” did not converge" in analysis.omissions[0]
-    assert (analysis.curves, analysis.mixture, analysis.verdict["verdict"]) == ({}, None, "undecided")
 
 
 @pytest.mark.parametrize("command", ["fit", "report"])

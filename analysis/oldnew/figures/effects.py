@@ -11,7 +11,7 @@ from oldnew.models.structure import Structure
 from oldnew.present.wording import curly, parameter_in
 from oldnew.results.decisions import USUAL
 
-LABEL_WIDTH, LINE_HEIGHT = 2.7, 0.125  # inches
+LABEL_WIDTH, LINE_HEIGHT, MARGIN = 2.7, 0.125, 0.06  # inches
 PERSON: dict = {
     "color": style.GREY,
     "marker": "|",
@@ -36,9 +36,9 @@ def effects_figure(
     """
     rules, table = USUAL.changed(interval, rope), _per_sd(effects, structure)
     table["label"] = list(map(_label, table["name"]))
-    heights = table.groupby("parameter", sort=False)["label"].agg(
-        lambda labels: 0.1 + len(labels) * LINE_HEIGHT * (1.8 + 0.8 * labels.str.count("\n").max())
-    )
+    table["height"] = LINE_HEIGHT * (1.8 + 0.8 * table["label"].str.count("\n"))
+    table["y"] = table.groupby("parameter")["height"].cumsum() - table["height"] / 2
+    heights = table.groupby("parameter", sort=False)["height"].sum() + MARGIN
     figure = style.new_figure(0.35 + (heights + 0.65).sum())
     axes = figure.subplots(len(heights), squeeze=False, height_ratios=list(heights))[:, 0]
     theirs = None if people is None or people.empty else _per_sd(people, structure)
@@ -47,7 +47,7 @@ def effects_figure(
         parameter = structure.parameters[str(name)]
         ax.sharex(first_in_unit.setdefault(parameter.link.unit, ax))
         ax.axvspan(-rules.rope_of(parameter), rules.rope_of(parameter), color=style.LIGHT, linewidth=0)
-        _draw_rows(ax, rows.assign(y=range(len(rows))), theirs)
+        _draw_rows(ax, rows, theirs)
         direction = f"; higher: {curly(parameter.higher)}" if parameter.higher else ""
         ax.set_title(
             style.fitted(parameter_in(structure.model, parameter.name), 3, 1), loc="left", fontweight="bold"
@@ -95,8 +95,8 @@ def _draw_rows(ax: Axes, rows: pd.DataFrame, people: pd.DataFrame | None) -> Non
     ax.plot(rows["mean"], rows["y"], "o", color=style.INK, markersize=4)
     if people is not None:
         theirs = people.merge(rows[["parameter", "term", "contrast", "y"]])
-        ax.plot(theirs["mean"], theirs["y"] + 0.3, alpha=0.5, rasterized=len(theirs) > 500, **PERSON)
+        ax.plot(theirs["mean"], theirs["y"] + 0.07, alpha=0.5, rasterized=len(theirs) > 500, **PERSON)
     ax.set_yticks(rows["y"], rows["label"])
-    ax.set_ylim(len(rows) - 0.4, -0.5)
+    ax.set_ylim(rows["height"].sum() + MARGIN, 0)
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)

@@ -28,11 +28,15 @@ PREPOSITIONS = {"phase": "in", "condition": "in", "group": "in"}
 
 
 class Finding(NamedTuple):
-    """What the contrasts of one term say. `term` reads as in ``depth × delay``."""
+    """What the contrasts of one term say. `term` reads as in ``depth × delay``.
+
+    It is `directed` if any of their intervals excludes zero.
+    """
 
     parameter: str
     term: str
     text: str
+    directed: bool
 
 
 def effect_findings(fit: Fit, effects: pd.DataFrame, summary: pd.DataFrame) -> list[Finding]:
@@ -47,7 +51,7 @@ def effect_findings(fit: Fit, effects: pd.DataFrame, summary: pd.DataFrame) -> l
             findings += _by_phase(fit, summary, term.parameter)
         rows = effects[(effects["parameter"] == name) & (effects["term"] == ":".join(term.term))]
         text = _joined(list(_sentences(fit, term, rows)), rows, term.parameter)
-        findings.append(Finding(name, " × ".join(term.term), text))
+        findings.append(Finding(name, " × ".join(term.term), text, _beyond_zero(rows) > 0))
     return findings
 
 
@@ -62,7 +66,8 @@ def _by_phase(fit: Fit, summary: pd.DataFrame, parameter: Parameter) -> Iterator
     ]
     if sentences:
         named = rows.assign(contrast=rows["condition"] + f" vs {reference}, " + rows["phase"])
-        yield Finding(parameter.name, "condition, phase by phase", _joined(sentences, named, parameter))
+        text = _joined(sentences, named, parameter)
+        yield Finding(parameter.name, "condition, phase by phase", text, _beyond_zero(rows) > 0)
 
 
 def _sentences(fit: Fit, term: TermRows, rows: pd.DataFrame) -> Iterator[str]:
@@ -140,6 +145,10 @@ def _sides(fit: Fit, term: TermRows, factors: dict[str, Factor], last: str) -> n
     return np.mean(values, axis=(1, 2))
 
 
+def _beyond_zero(rows: pd.DataFrame) -> int:
+    return int(((rows["lower"] > 0) | (rows["upper"] < 0)).sum())
+
+
 def _joined(sentences: list[str], rows: pd.DataFrame, parameter: Parameter) -> str:
     """So many sentences would not be read, so only their range is given."""
     if len(sentences) <= MOST_SENTENCES:
@@ -148,7 +157,7 @@ def _joined(sentences: list[str], rows: pd.DataFrame, parameter: Parameter) -> s
         f"{effect_size(row, parameter)}, for {row['contrast']}"
         for row in rows.sort_values("mean").iloc[[0, -1]].to_dict("records")
     )
-    beyond = ((rows["lower"] > 0) | (rows["upper"] < 0)).sum()
+    beyond = _beyond_zero(rows)
     doubtful = (rows["decision"] == DEPENDS).sum()
     text = f"The contrasts run from {lowest}, to {highest}. Zero lies outside {out_of(beyond, len(rows))} intervals."
     if doubtful:

@@ -258,10 +258,11 @@ def explain_subgroups(evidence: "Evidence") -> str:
             else f"Along {along}, these data put no upper bound on the gap between two groups."
         )
     if not isnan(gap := evidence.detectable_gap):
-        found = f"from a gap of about {number(gap, 1)} SDs" if isfinite(gap) else "at no gap, however wide"
+        chance = f"an 80% chance to tell two equal groups along {evidence.along} from a normal population"
         sentences.append(
-            f"These {evidence.participants:,} participants gave an 80% chance to tell two equal groups along "
-            f"{evidence.along} from a normal population {found}."
+            f"These {evidence.participants:,} participants gave {chance} from a gap of about {number(gap, 1)} SDs."
+            if isfinite(gap)
+            else f"With these {evidence.participants:,} participants, no gap, however wide, gave {chance}."
         )
     conclusion = {
         "two groups": "So no population with a single peak describes these people as well as two groups do.",

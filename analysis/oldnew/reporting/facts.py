@@ -96,7 +96,7 @@ def _judged(fit: Result) -> dict[str, Parameter]:
 def _priors(models: list[Model]) -> list[str]:
     """Each distribution once, with all that it applies to."""
     uses = {
-        meaning(name).replace("grand mean", "the grand mean"): text.replace("-", "−")
+        re.sub("^(?=grand|length|amplitude|shares)", "the ", meaning(name)): text.replace("-", "−")
         for model in models
         for name, text in model.used_priors.items()
     }

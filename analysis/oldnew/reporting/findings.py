@@ -107,7 +107,7 @@ def covariate_findings(fit: Result, changes: pd.DataFrame, name: str, ends: Iter
     described, unmoved = memory_rows(fit.structure), 0
     sentences: list[str] = []
     values = " to ".join(f"{float(f'{end:.3g}'):g}".replace("-", "−") for end in ends)
-    span = f"from the 5th to the 95th percentile of {name} ({values})"
+    span = f"as {name} went from {values}, its 5th to its 95th percentile"
     for row in changes[changes["place"] == "change"].to_dict("records"):
         called, factor = described.loc[row["weight"], ["parameter", "factor"]]
         parameter = fit.structure.parameters[called]
