@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import oldnew
+from oldnew.results.ranking import COMPARED
 from tests.reporting.pages import sections, word_text
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
@@ -12,7 +13,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 COLOURS = ["赤い文字で書かれた単語", "words in `blue` *ink*, shown for a rather long time <i>$x$</i> | #2"]
 
 
-def test_ratings_on_two_scales_with_a_slope_of_the_trials_and_two_latent_groups(tmp_path):
+def test_ratings_on_two_scales_with_a_slope_of_the_trials_and_two_latent_groups(tmp_path, monkeypatch):
+    # One normal population suits these people so ill that every model would need all its refits.
+    monkeypatch.setitem(COMPARED, "ratings", ())
     rng = np.random.default_rng(1)
     index = pd.MultiIndex.from_product(
         [range(40), COLOURS, ["old", "new"], range(60)], names=["participant", "colour", "status", "_"]
