@@ -39,7 +39,8 @@ def test_ratings_on_two_scales_with_a_slope_of_the_trials_and_two_latent_groups(
     oldnew.report(trials, model="evsd", subgroups=True, out=tmp_path, progress=False, **options)
 
     text = sections(tmp_path)
-    assert "Memory clearly fell with lag" in text["In brief"]
+    assert "z units per unit of lag" in text["In brief"]
+    assert "closest to two groups along overall memory" in text["Are there latent subgroups?"]
     assert text["Are there latent subgroups?"].startswith("Against one normal population, p")
     assert "The verdict is “two groups”" in text["Are there latent subgroups?"]
     assert "The two subgroups" in text["Are there latent subgroups?"]

@@ -15,6 +15,8 @@ from oldnew.present.notation import sentence_case
 from oldnew.present.wording import curly, quantity_name
 
 GOLDEN = 0.6180339887
+# Phases run along an axis, and groups and rating scales are different people.
+UNCOLOURED = ("phase", "group", "scale")
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,10 @@ class Arrangement:
 
     @classmethod
     def of(cls, labels: pd.DataFrame) -> Self:
-        """From a column for each factor. The colours go to condition, or else to the last but phase and group."""
+        """From a column for each factor. The colours go to condition, or else to the last that may have them."""
         varied = [name for name in labels if labels[name].nunique() > 1]
         few = [name for name in varied if labels[name].nunique() <= len(style.CONDITIONS)]
-        few = [name for name in few if name not in ("phase", "group")]
+        few = [name for name in few if name not in UNCOLOURED]
         factor = "condition" if "condition" in few else few[-1] if few else ""
         others = [name for name in varied if name != factor]
         slots = list(dict.fromkeys(map(tuple, labels[others].to_numpy())))
