@@ -1,108 +1,144 @@
-"""How often the subgroup test gives each verdict on data of the paper's size whose truth is known."""
+"""How often the subgroup test gives each verdict, on data of the paper's design whose truth is known."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
 from numpy.typing import NDArray
-from oldnew.models.likelihoods import LIKELIHOODS
-from oldnew.results.populations import NORMAL, UNIMODAL, candidates, compare_populations
 
-from oldnew.data.counts import Counts
-from oldnew.models.estimates import PAPER_DESIGN, paper_parameters
-from oldnew.models.layout import lay_out
-from oldnew.models.parameters import covariance, overall_moments
-from oldnew.models.simulation import draw_answers, draw_weights
-from oldnew.results.subgroups import Evidence, judge_each
-from paper.analyses.axis import main_axis
-from paper.data.simulated import paper_plan
+from oldnew.data.plan import plan_counts
+from oldnew.inference.runner import Runner
+from oldnew.inference.task import Sampling, Task
+from oldnew.models.estimates import PAPER_CATEGORIES, PAPER_DESIGN, PAPER_STUDY_SIZES, paper_parameters
+from oldnew.models.layout import Layout
+from oldnew.models.model import Model
+from oldnew.models.multinomial import draw_answers
+from oldnew.models.parameters import Parameters, covariance, expected_weights, overall_moments
+from oldnew.models.simulation import draw_weights
+from oldnew.results.subgroups.calibration import Calibration
+from oldnew.results.subgroups.evidence import Evidence, weigh, weigh_subgroups
+from oldnew.results.subgroups.inversion import LEVEL
+from oldnew.results.subgroups.positions import MAIN_AXIS, direction, measures
+from oldnew.results.subgroups.sample import Sample, reshaped
+from oldnew.results.subgroups.shapes import NORMAL, OTHER_PEAKS, Groups, Shape
 from paper.edition import Edition
 
-DATA_SETS = 20
-CLEAR_SEPARATION = 3
-GUESSERS = 0.05
-# For these the question is only whether two groups are reported, so the costly second step is left out.
-FIRST_STEP_ONLY = ("one skewed population", "one flat population", "5% pure guessers")
+# The rule was designed on data sets from the seed 0, and fixed before any from this one were drawn.
+SEED = 2027
+DATA_SETS, FULL_TESTS = 200, 20
+SIZES = {50: (50,), 285: PAPER_STUDY_SIZES}
+CLEAR_SEPARATION, GUESSERS, LIKING = 3, 0.05, 0.6
+MODEL = Model.preset("paper")
 
 Weights = NDArray[np.float64]
 
 
-def normal(rng: Generator) -> Weights:
-    return draw_weights(paper_parameters("2ht"), lay_out(paper_plan()), PAPER_DESIGN, rng)
+class Case(NamedTuple):
+    """`wrong` is the verdict that would be an error, where the test promises to give it rarely."""
+
+    draw: Callable[[Layout, Generator], Weights]
+    wrong: str = ""
+    analysed_with: Model = MODEL
 
 
-def reshaped(rng: Generator, standardised: Callable[[Generator, int], Weights]) -> Weights:
-    """The normal population with another shape along its main axis, but the same mean and covariance."""
-    one, data = paper_parameters("2ht"), lay_out(paper_plan())
-    axis = main_axis(covariance(one), PAPER_DESIGN)
-    rest = covariance(one) - np.outer(axis, axis)
-    sd = np.sqrt(np.diag(rest))
-    weights = draw_weights({**one, "sd": sd, "correlation": rest / np.outer(sd, sd)}, data, PAPER_DESIGN, rng)
-    return weights + np.outer(axis, standardised(rng, weights.shape[1]))
+def estimates(population: str = "normal") -> Parameters:
+    return paper_parameters(Model.preset("paper", population=population)) or {}
 
 
-def groups(rng: Generator, *, separation: float, correlated: bool) -> Weights:
+def shaped(shape: Shape, layout: Layout, rng: Generator) -> Weights:
+    """The paper's one population, with its mean and covariance but this shape along its main axis."""
+    one = estimates()
+    row = direction(measures(layout.structure)[MAIN_AXIS], covariance(one))
+    means = expected_weights(one, layout)[0]
+    return means + reshaped((draw_weights(one, layout, rng) - means).T, covariance(one), row, shape, rng).T
+
+
+def groups(layout: Layout, rng: Generator, *, separation: float, correlated: bool = False) -> Weights:
     """The paper's two groups, that many times as far apart; if correlated, each is spread like the whole sample."""
-    two, one = paper_parameters("mixture"), paper_parameters("2ht")
-    centre = overall_moments(two)[0]
-    parameters = {**two, "mean": centre + separation * (two["mean"] - centre)}
-    if correlated:
-        parameters |= {"sd": one["sd"], "correlation": one["correlation"]}
-    return draw_weights(parameters, lay_out(paper_plan()), PAPER_DESIGN, rng)
+    two = estimates("mixture")
+    centre, within = overall_moments(two)[0], estimates() if correlated else two
+    changed = {"mean": centre + separation * (two["mean"] - centre)} | {
+        name: within[name] for name in ("sd", "correlation")
+    }
+    return draw_weights({**two, **changed}, layout, rng)
 
 
-def with_guessers(rng: Generator) -> Weights:
-    weights = normal(rng)
+def groups_with_liking(layout: Layout, rng: Generator) -> Weights:
+    """The paper's two groups, within which the three phases' condition effects go together."""
+    two = estimates("mixture")
+    is_effect = np.array([weight.term == ("phase", "condition") for weight in layout.structure.weights])
+    pairs = np.outer(is_effect, is_effect) & ~np.eye(len(is_effect), dtype=bool)
+    return draw_weights({**two, "correlation": np.where(pairs, LIKING, two["correlation"])}, layout, rng)
+
+
+def with_guessers(layout: Layout, rng: Generator) -> Weights:
+    weights = shaped(NORMAL, layout, rng)
     guessers = rng.choice(weights.shape[1], round(GUESSERS * weights.shape[1]), replace=False)
     # So low a grand mean leaves no recognition in any cell.
-    weights[0, guessers] = -30
+    weights[layout.structure.labels.index("memory"), guessers] = -30
     return weights
 
 
-CASES: dict[str, Callable[[Generator], Weights]] = {
-    "one normal population": normal,
-    "one skewed population": partial(
-        reshaped, standardised=lambda rng, n: (rng.gamma(2, size=n) - 2) / 2**0.5
+TWO, ONE = "two groups", "one population"
+CASES = {
+    "normal": Case(partial(shaped, NORMAL), TWO),
+    "flat": Case(partial(shaped, OTHER_PEAKS[0]), TWO),
+    "skewed": Case(partial(shaped, OTHER_PEAKS[1]), TWO),
+    "normal, analysed with the mean rule": Case(partial(shaped, NORMAL), TWO, Model.preset()),
+    "5% pure guessers": Case(with_guessers),
+    "the paper's groups": Case(partial(groups, separation=1), ONE),
+    "the paper's groups, correlated within": Case(groups_with_liking, ONE),
+    "a gap of 5, correlated within": Case(partial(shaped, Groups(0.5, 5)), ONE),
+    "clear groups": Case(partial(groups, separation=CLEAR_SEPARATION), ONE),
+    "clear groups, correlated within": Case(
+        partial(groups, separation=CLEAR_SEPARATION, correlated=True), ONE
     ),
-    "one flat population": partial(reshaped, standardised=lambda rng, n: rng.uniform(-(3**0.5), 3**0.5, n)),
-    "clear groups, uncorrelated within": partial(groups, separation=CLEAR_SEPARATION, correlated=False),
-    "clear groups, correlated within": partial(groups, separation=CLEAR_SEPARATION, correlated=True),
-    "groups as close as the paper's": partial(groups, separation=1, correlated=False),
-    "5% pure guessers": with_guessers,
 }
+# For these, the first data sets also get a test with simulations of their own.
+FULLY_TESTED = ("normal", "flat", "skewed", "the paper's groups", "a gap of 5, correlated within")
 
 
-def simulate_case(case: str, seed: int, number: int) -> tuple[Counts, int]:
-    """A data set, and the seed for its fits."""
-    rng = np.random.default_rng([seed, list(CASES).index(case), number])
-    return draw_answers(LIKELIHOODS["2ht"], paper_plan(), CASES[case](rng), rng), int(rng.integers(2**31))
+def run(edition: Edition, *, seed: int = SEED, data_sets: int = DATA_SETS) -> pd.DataFrame:
+    """One row for each case and size: how often each verdict was given, and how the full tests compare."""
+    jobs = [(case, size, seed, data_sets) for size in sorted(SIZES, reverse=True) for case in CASES]
+    return pd.DataFrame(edition.runner.map(tally, jobs, label="Error rates"))
 
 
-def run(edition: Edition) -> pd.DataFrame:
-    """One row a data set: its verdict, and the mixture's gain over each rival in standard errors."""
-    rows = []
-    for case in CASES:
-        datasets = [simulate_case(case, edition.seed, number) for number in range(DATA_SETS)]
-        if case in FIRST_STEP_ONLY:
-            found = [Evidence(each) for each in compare_populations(datasets, candidates(), edition.runner)]
-        else:
-            found = judge_each(datasets, candidates(), edition.runner)
-        for evidence in found:
-            unfinished = case in FIRST_STEP_ONLY and not evidence.comparison.two_groups
-            gains = {
-                f"z_{name}": evidence.comparison.gain(rival)
-                for name, rival in (("normal", NORMAL), ("unimodal", UNIMODAL))
-            }
-            rows.append(
-                {
-                    "case": case,
-                    "verdict": "not two groups" if unfinished else evidence.verdict,
-                    "mixture": evidence.comparison.mixture,
-                    **{name: gain.z if gain else np.nan for name, gain in gains.items()},
-                    "replicates": len(evidence.simulated),
-                    "failed_replicates": int(np.isnan(evidence.simulated).sum()),
-                }
-            )
-    return pd.DataFrame(rows)
+def simulate(case: str, size: int, seed: int, number: int) -> Task:
+    rng = np.random.default_rng([seed, list(CASES).index(case), size, number])
+    plan = Task(MODEL, plan_counts(PAPER_DESIGN, SIZES[size], categories=PAPER_CATEGORIES))
+    layout = plan.layout()
+    counts = draw_answers(layout, plan.counts, CASES[case].draw(layout, rng), {}, rng)
+    return Task(CASES[case].analysed_with, counts, replace(Sampling.at(), seed=int(rng.integers(2**31))))
+
+
+def tally(case: str, size: int, seed: int, data_sets: int) -> dict[str, object]:
+    """The data sets share the simulations of one more, which is not itself counted."""
+    runner, tasks = (
+        Runner(workers=1, progress=False),
+        [simulate(case, size, seed, n) for n in range(data_sets + 1)],
+    )
+    shared = Calibration(Sample.of(tasks.pop()), seed, runner)
+    found = [weigh(shared.sample.locate(task.counts.n), shared, precise=False) for task in tasks]
+    full = [
+        weigh_subgroups(task, runner, precise=False) for task in tasks[: FULL_TESTS * (case in FULLY_TESTED)]
+    ]
+    return {
+        "case": case,
+        "participants": size,
+        "wrong": CASES[case].wrong,
+        "data_sets": data_sets,
+        **{verdict.replace(" ", "_"): _count(found, verdict) for verdict in (TWO, ONE, "undecided")},
+        "normal_rejected": sum(each.normal.p <= LEVEL for each in found),
+        "full_tests": len(full),
+        "full_agree": sum(own.verdict == other.verdict for own, other in zip(full, found, strict=False)),
+        "full_wrong": _count(full, CASES[case].wrong),
+    }
+
+
+def _count(found: list[Evidence], verdict: str) -> int:
+    return sum(each.verdict == verdict for each in found)

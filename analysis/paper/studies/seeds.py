@@ -1,24 +1,21 @@
-"""How far the verdict on the published data depends on the seed."""
+"""How far the subgroup test's result on the published data depends on the seed."""
 
 import pandas as pd
-from oldnew.results.populations import NORMAL, candidates
 
-from oldnew.results.subgroups import judge_each
+from oldnew.inference.task import Sampling
+from oldnew.models.model import Model
+from oldnew.results.subgroups.evidence import weigh_subgroups
 from paper.edition import Edition
 
 SEEDS = range(1, 21)
 
 
 def run(edition: Edition) -> pd.DataFrame:
-    """One row a seed: the verdict, the mixture that was judged, and its gain over one normal population."""
-    found = judge_each([(edition.counts, seed) for seed in SEEDS], candidates(), edition.runner)
+    """One row a seed."""
+    tasks = [edition.task(Model.preset("paper"), sampling=Sampling.at(seed=seed)) for seed in SEEDS]
+    found = [weigh_subgroups(task, edition.runner) for task in tasks]
     rows = [
-        (
-            seed,
-            evidence.verdict,
-            evidence.comparison.mixture,
-            *(evidence.comparison.gain(NORMAL) or (None, None)),
-        )
-        for seed, evidence in zip(SEEDS, found, strict=True)
+        (each.verdict, each.normal.p, each.single_peak.p, each.bound.gap, each.simulations) for each in found
     ]
-    return pd.DataFrame(rows, columns=["seed", "verdict", "mixture", "gain", "gain_se"])
+    columns = ["verdict", "p_normal", "p_single_peak", "gap_bound", "simulations"]
+    return pd.DataFrame(rows, pd.Index(SEEDS, name="seed"), columns).reset_index()

@@ -1,7 +1,7 @@
 """The evidence on two subgroups, and the fixed rule that turns it into a verdict."""
 
 from dataclasses import dataclass
-from math import inf
+from math import inf, nan
 from typing import Literal
 
 from oldnew.inference.progress import progress
@@ -71,7 +71,7 @@ class Evidence:
 def weigh_subgroups(task: Task, runner: Runner, *, precise: bool = True) -> Evidence:
     """Are there two latent subgroups in these data? `task` is that of one normal population, and is not sampled.
 
-    Without `precise`, the bounds are simulated only as far as the verdict needs.
+    Without `precise`, only what the verdict needs is simulated, and the rest is NaN.
     """
     sample = Sample.of(task)
     with progress("Simulating populations", None, shown=runner.progress) as update:
@@ -87,14 +87,14 @@ def weigh(located: dict[str, Positions], calibration: Calibration, *, precise: b
     normal = p_value(calibration, [(first, NORMAL)], "against_normal", observed.against_normal)
     strongest = max(located, key=lambda name: against_normal(located[name]))
     peaks = [(strongest, peak) for peak in OTHER_PEAKS]
-    rejected = normal.p <= LEVEL or not normal.settled
-    single_peak = p_value(calibration, peaks, "against_peaks", observed.against_peaks, settle=rejected)
-    bounds = {
-        name: gap_bound(
-            calibration, name, people, limit=WIDE_GAP, mcse=error if precise else inf, settle=name == first
-        )
-        for (name, people), error in zip(located.items(), BOUND_ERRORS, strict=False)
-        if precise or name == first
-    }
-    gap = detectable_gap(calibration, first) if precise else float("nan")
+    may_be_two, may_be_one = normal.p <= LEVEL or not normal.settled, normal.p > LEVEL or not normal.settled
+    single_peak, bounds = PValue(nan, nan, True), {first: Bound(nan, nan, nan, True)}
+    if precise or may_be_two:
+        single_peak = p_value(calibration, peaks, "against_peaks", observed.against_peaks, settle=may_be_two)
+    for (name, people), error in zip(located.items(), BOUND_ERRORS, strict=False):
+        if (decides := may_be_one and name == first) or precise:
+            bounds[name] = gap_bound(
+                calibration, name, people, WIDE_GAP, error if precise else inf, settle=decides
+            )
+    gap = detectable_gap(calibration, first) if precise else nan
     return Evidence(len(located[first].mean), normal, single_peak, bounds, gap, calibration.simulated)

@@ -58,9 +58,9 @@ def p_value(
 
 
 def gap_bound(
-    calibration: Calibration, along: str, people: Positions, *, limit: float, mcse: float, settle: bool
+    calibration: Calibration, along: str, people: Positions, limit: float, mcse: float, *, settle: bool
 ) -> Bound:
-    """The widest gap that is not rejected at some share. It is simulated to this error and, to `settle`, clear of `limit`."""
+    """The widest gap that is not rejected at some share, to this error and, to `settle`, clear of `limit`."""
     observed = np.array([[standing(people, Groups(share, gap)) for gap in GAPS] for share in SHARES])
 
     def truths(critical: Sequence[float]) -> list[Truth]:

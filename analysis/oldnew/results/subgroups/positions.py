@@ -6,6 +6,7 @@ import numpy as np
 
 from oldnew.errors import InputError
 from oldnew.models.approximation import Approximation
+from oldnew.models.coding import constant, crossed, differences, each_level
 from oldnew.models.conditional import Values
 from oldnew.models.structure import Structure
 
@@ -24,15 +25,22 @@ class Positions(NamedTuple):
 def measures(structure: Structure) -> dict[str, Values]:
     """For each direction, the rows over weights whose first principal component it is.
 
-    The contrasts are each cell less the person's mean, so they do not depend on how the model codes them.
+    The contrasts are those of Baczkowski et al., however the model codes its weights: each factor's differences,
+    within each level of the factors before it, and summed over those after it.
     """
-    cells = [
-        structure.to_cells(name) * structure.varies
-        for name, each in structure.parameters.items()
-        if each.profile
+    factors, profile = (
+        structure.design.within,
+        [name for name, each in structure.parameters.items() if each.profile],
+    )
+    cells = [structure.to_cells(name) * structure.varies for name in profile]
+    contrasts = [np.zeros((1, len(structure.coding)))] + [
+        crossed(
+            [*map(each_level, factors[:place]), differences(factor), *map(constant, factors[place + 1 :])]
+        )[1]
+        for place, factor in enumerate(factors)
     ]
     rows = {
-        MAIN_AXIS: np.vstack([each - each.mean(axis=0) for each in cells]),
+        MAIN_AXIS: np.vstack([np.vstack(contrasts) @ each for each in cells]),
         OVERALL: np.array([each.mean(axis=0) for each in cells]),
     }
     if not (found := {name: each for name, each in rows.items() if np.abs(each).max() > 1e-9}):

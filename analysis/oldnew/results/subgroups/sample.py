@@ -36,6 +36,7 @@ class Sample:
 
     positions: dict[str, Positions]
     directions: dict[str, Values]
+    measures: dict[str, Values]
     layout: Layout
     trials: np.ndarray
     means: Values
@@ -47,32 +48,27 @@ class Sample:
         task = _without(task, task.structure.trial_slopes, items=bool(task.structure.item_parts))
         layout, plain = task.layout(), _without(task, [], items=False)
         fitted = approximate(layout, rounds=THOROUGH_ROUNDS)
-        directions = {
-            name: direction(rows, fitted.covariance) for name, rows in measures(task.structure).items()
-        }
+        rows = measures(task.structure)
+        directions = {name: direction(each, fitted.covariance) for name, each in rows.items()}
         seen = fitted if task.structure.item_parts else approximate(layout, rounds=ROUNDS)
-        located = _positions(layout, seen, directions)
-        return cls(
-            located, directions, plain.layout(), plain.counts.n.sum(axis=1), fitted.means, fitted.covariance
-        )
+        located, trials = _positions(seen, rows, directions), plain.counts.n.sum(axis=1)
+        return cls(located, directions, rows, plain.layout(), trials, fitted.means, fitted.covariance)
 
     def draw_weights(self, along: str, shape: Shape, rng: np.random.Generator) -> Values:
         """New participants, as (participant, weight), with the same means and covariance but another shape."""
-        deviations, row = (
-            rng.normal(size=self.means.shape) @ square_root(self.covariance),
-            self.directions[along],
-        )
-        return (
-            self.means
-            + deviations
-            + np.outer(shape.draw(rng, len(self.means)) - deviations @ row, self.covariance @ row)
-        )
+        deviations = rng.normal(size=self.means.shape) @ square_root(self.covariance)
+        return self.means + reshaped(deviations, self.covariance, self.directions[along], shape, rng)
 
     def draw_positions(self, along: str, shape: Shape, rng: np.random.Generator) -> dict[str, Positions]:
         """Answers from the exact model, taken through every step that the data were."""
         chances = row_probabilities(self.layout, self.draw_weights(along, shape, rng).T, {})
-        layout = self.layout.with_answers(rng.multinomial(self.trials, chances))
-        return _positions(layout, approximate(layout, rounds=ROUNDS), self.directions)
+        return self.locate(rng.multinomial(self.trials, chances))
+
+    def locate(self, n: np.ndarray) -> dict[str, Positions]:
+        """The positions for other answers to the same trials, given as (row, answer)."""
+        return _positions(
+            approximate(self.layout.with_answers(n), rounds=ROUNDS), self.measures, self.directions
+        )
 
     def simulate(self, along: str, shape: Shape, size: int, seed: list[int]) -> list[Statistics]:
         rng = np.random.default_rng(seed)
@@ -86,16 +82,24 @@ class Sample:
             ]
 
 
+def reshaped(
+    deviations: Values, covariance: Values, row: Values, shape: Shape, rng: np.random.Generator
+) -> Values:
+    """Normal deviations, as (participant, weight), with another shape along a direction and the same covariance."""
+    return deviations + np.outer(shape.draw(rng, len(deviations)) - deviations @ row, covariance @ row)
+
+
 def statistics(located: dict[str, Positions]) -> Statistics:
     ratios = np.array([(against_normal(each), best_single_peak(each)) for each in located.values()])
     return Statistics(float(ratios[:, 0].max()), float((ratios[:, 0] - ratios[:, 1]).max()))
 
 
-def _positions(layout: Layout, population: Approximation, like: dict[str, Values]) -> dict[str, Positions]:
+def _positions(
+    population: Approximation, rows: dict[str, Values], like: dict[str, Values]
+) -> dict[str, Positions]:
     """Each direction is found anew."""
     return {
-        name: positions(population, direction(rows, population.covariance, like[name]))
-        for name, rows in measures(layout.structure).items()
+        name: positions(population, direction(rows[name], population.covariance, like[name])) for name in rows
     }
 
 
