@@ -1,35 +1,38 @@
-"""Wall time and peak memory of the commands and Python calls, each in a process of its own."""
+"""The time and memory of the commands, the Python verbs and `make book`, each in a process of its own."""
 
 import os
+import shutil
 import subprocess
 import sys
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import pandas as pd
-import psutil
 
-from benchmarks.inputs import write_counts, write_trials
+from benchmarks.inputs import KINDS, TREE, write_counts, write_trials
+from benchmarks.watching import watch
 from oldnew.models.estimates import PAPER_DESIGN
+from paper.edition import ROOT
 
-SIZES = (30, 285, 2850)
-REPORT_SIZE = 50
-# By job and number of participants, in seconds on two cores. With 285 participants there are 102,600 trials.
-TARGETS = {
-    ("oldnew --help", 0): 0.5,
-    ("oldnew check, trials", 285): 3,
-    ("oldnew fit, first run", 285): 45,
-    ("oldnew fit, later run", 285): 25,
-    ("oldnew report", REPORT_SIZE): 180,
-}
-# What ten times the participants may cost.
-TIME_GROWTH, MEMORY_GROWTH = 20, 10
-
+SIZES = (30, 285)
+GROWTH_SIZES, MOST_GROWTH = (2000, 10_000), 6
 OLDNEW = [sys.executable, "-c", "from oldnew.cli import main; main()"]
-ORDER = ["--phases", ",".join(PAPER_DESIGN.phases), "--conditions", ",".join(PAPER_DESIGN.conditions)]
+ORDER = [word for factor in PAPER_DESIGN.factors for word in (f"--{factor.name}s", ",".join(factor.levels))]
+# Seconds and megabytes on two cores, by job and number of participants.
+TARGETS = {
+    ("fit, first run", 285): (10, None),
+    ("fit, later run", 285): (5, None),
+    ("compare", 285): (15, None),
+    ("subgroups", 285): (60, None),
+    ("report --subgroups", 50): (45, 2000),
+    ("fit, singmann2013", 42): (120, None),
+    ("fit --items, pratte2010", 97): (300, 4000),
+    ("make book", 285): (300, 4000),
+    ("make book DEPTH=draft", 285): (180, None),
+    ("make test", 0): (240, None),
+}
 
 
 class Job(NamedTuple):
@@ -39,72 +42,90 @@ class Job(NamedTuple):
     keeps_cache: bool = False  # starts with what the job before it compiled
 
 
-def measure(models: Sequence[str], sizes: Sequence[int]) -> Iterator[pd.DataFrame]:
+def measure(jobs: Iterable[Job], scratch: Path) -> Iterator[pd.DataFrame]:
     """A row for each job, as it finishes. A job that fails is reported as such, and meets no target."""
-    done: dict[tuple[str, int], dict[str, float]] = {}
+    cache, cpu = scratch, {}
+    for number, job in enumerate(jobs):
+        cache = cache if job.keeps_cache else scratch / f"cache-{number}"
+        used = watch(job.command, os.environ | {"OLDNEW_CACHE": str(cache)})
+        cpu[job[:2]] = used["cpu_seconds"]
+        smaller = cpu.get((job.name, GROWTH_SIZES[0])) if job.participants == GROWTH_SIZES[1] else None
+        judged = judge(used, *TARGETS.get((job.name, job.participants), (None, None)), smaller)
+        yield pd.DataFrame([{"job": job.name, "participants": job.participants} | used | judged])
+
+
+def judge(
+    used: dict[str, float], seconds: float | None, megabytes: float | None, smaller: float | None
+) -> dict[str, Any]:
+    """Set a job against its targets, and against the CPU seconds of the same job on a `smaller` sample."""
+    growth = smaller and used["cpu_seconds"] / smaller
+    limits = (used["seconds"], seconds), (used["megabytes"], megabytes), (growth, smaller and MOST_GROWTH)
+    met = [value <= limit for value, limit in limits if value and limit]
+    verdict = "failed" if used["exit_code"] else "" if not met else "met" if all(met) else "missed"
+    return {"target": seconds, "cpu_growth": growth, "verdict": verdict}
+
+
+def commands(sizes: Sequence[int], data: Path | None) -> Iterator[pd.DataFrame]:
     with TemporaryDirectory() as scratch:
-        cache = Path(scratch)
-        for number, job in enumerate(_jobs(models, sizes, Path(scratch))):
-            cache = cache if job.keeps_cache else Path(scratch) / f"cache-{number}"
-            used = done[job.name, job.participants] = watch(
-                job.command, os.environ | {"OLDNEW_CACHE": str(cache)}
-            )
-            tenth = next((done[name, n] for name, n in done if (name, 10 * n) == job[:2] and n), None)
-            row = {"job": job.name, "participants": job.participants} | used
-            yield pd.DataFrame([row | judge(used, TARGETS.get((job.name, job.participants)), tenth)])
+        yield from measure(_commands(sizes, data, Path(scratch)), Path(scratch))
 
 
-def judge(used: dict[str, float], target: float | None, tenth: dict[str, float] | None) -> dict[str, object]:
-    """Set a job against its target time, and against the same job on a `tenth` of the participants."""
-    found: dict[str, object] = dict.fromkeys(("target", "time_growth", "memory_growth"), float("nan"))
-    met = []
-    if target:
-        found["target"] = target
-        met.append(used["seconds"] <= target)
-    if tenth and not tenth["exit_code"]:
-        slower, larger = (used[name] / tenth[name] for name in ("seconds", "megabytes"))
-        found |= {"time_growth": slower, "memory_growth": larger}
-        met.append(slower <= TIME_GROWTH and larger <= MEMORY_GROWTH)
-    return found | {
-        "verdict": "failed" if used["exit_code"] else "" if not met else "met" if all(met) else "missed"
-    }
+def make_targets(data: str) -> Iterator[pd.DataFrame]:
+    """In a clone of the last commit, after set-up, so that every cache is empty."""
+    with TemporaryDirectory() as scratch:
+        clone, given = Path(scratch, "clone"), Path(data).resolve() if Path(data).exists() else data
+        subprocess.run(["git", "clone", "--quiet", ROOT, clone], check=True)
+        # Some tests read published data from beside the checkout.
+        Path(scratch, "shared").symlink_to(ROOT.parent / "shared")
+        make = ["make", "--silent", "--directory", clone]
+        subprocess.run([*make, "setup"], check=True)  # type: ignore[list-item]
+
+        def jobs() -> Iterator[Job]:
+            yield Job("make book DEPTH=draft", 285, [*make, "book", f"DATA={given}", "DEPTH=draft"])
+            shutil.rmtree(clone / "_build")
+            yield Job("make book", 285, [*make, "book", f"DATA={given}"])
+            yield Job("make book, nothing changed", 285, [*make, "book", f"DATA={given}"], keeps_cache=True)
+            yield Job("make test", 0, [*make, "test"])
+
+        yield from measure(jobs(), Path(scratch))
 
 
-def watch(command: Sequence[str | Path], environment: dict[str, str]) -> dict[str, float]:
-    """Run a command. Its memory is the peak resident size summed over all its processes, read 20 times a second."""
-    started, peak = time.monotonic(), 0
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
-        while process.returncode is None:
-            peak = max(peak, _resident(process.pid))
-            try:
-                process.wait(0.05)
-            except subprocess.TimeoutExpired:
-                continue
-    return {"seconds": time.monotonic() - started, "megabytes": peak / 1e6, "exit_code": process.returncode}
-
-
-def _resident(pid: int) -> int:
-    try:
-        parent = psutil.Process(pid)
-        return sum(process.memory_info().rss for process in (parent, *parent.children(recursive=True)))
-    except psutil.NoSuchProcess:
-        return 0
-
-
-def _jobs(models: Sequence[str], sizes: Sequence[int], folder: Path) -> Iterator[Job]:
-    yield Job("oldnew --help", 0, [*OLDNEW, "--help"])
-    for size in sizes:
-        yield Job("oldnew check, trials", size, [*OLDNEW, "check", write_trials(folder, size), *ORDER])
+def _commands(sizes: Sequence[int], data: Path | None, folder: Path) -> Iterator[Job]:
+    def fits(name: str, size: int, kind: str = "old/new") -> Iterator[Job]:
         for seed, run in enumerate(("first", "later"), 1):
-            arguments = [write_counts(folder, size, seed), *ORDER, "--out", folder / f"fit-{size}-{run}"]
-            yield Job(
-                f"oldnew fit, {run} run", size, [*OLDNEW, "fit", *arguments], keeps_cache=run == "later"
-            )
-        yield Job("oldnew compare", size, [*OLDNEW, "compare", write_counts(folder, size), *ORDER])
-        for model in models:
-            yield Job(
-                f"Python fit, {model}", size, [sys.executable, "-m", "benchmarks.inputs", model, str(size)]
-            )
-    # A report on thousands is no target, and would take longer than all the rest.
-    arguments = [write_counts(folder, REPORT_SIZE), *ORDER, "--out", folder / "report"]
-    yield Job("oldnew report", REPORT_SIZE, [*OLDNEW, "report", *arguments])
+            counts, model = write_counts(folder, size, seed, kind), ["--model", TREE] * (kind == "tree")
+            command = [*OLDNEW, "fit", counts, *model, "--out", counts.parent / "results"]
+            yield Job(f"{name}, {run} run", size, command, keeps_cache=run == "later")
+
+    yield Job("--help", 0, [*OLDNEW, "--help"])
+    for size in sizes:
+        counts = write_counts(folder, size)
+        yield Job("check, trials", size, [*OLDNEW, "check", write_trials(folder, size), *ORDER])
+        yield from fits("fit", size)
+        in_python = [sys.executable, "-c", "import sys, oldnew; print(oldnew.fit(sys.argv[1]))", counts]
+        yield Job("oldnew.fit in Python, later run", size, in_python, keeps_cache=True)
+        yield Job("show", size, [*OLDNEW, "show", counts.parent / "results", "--interval", "95"])
+        for kind in list(KINDS)[1:]:
+            yield from fits(f"fit, {kind}", size, kind)
+        yield Job("compare", size, [*OLDNEW, "compare", counts])
+        yield Job("compare, ratings", size, [*OLDNEW, "compare", write_counts(folder, size, kind="ratings")])
+        yield Job("subgroups", size, [*OLDNEW, "subgroups", counts])
+    yield Job("power, 50 studies", 60, [*OLDNEW, "power", "--participants", "60"])
+    yield Job(
+        "report --subgroups",
+        50,
+        [*OLDNEW, "report", write_counts(folder, 50), "--subgroups", "--out", folder / "report"],
+    )
+    for size in GROWTH_SIZES:
+        yield from fits("fit", size)
+    if data:
+        yield _published("fit, singmann2013", 42, data.parent / "singmann2013", "--model", TREE)
+        yield _published("fit --items, pratte2010", 97, data.parent / "pratte2010", "--items")
+
+
+def _published(name: str, size: int, folder: Path, *options: object) -> Job:
+    return Job(
+        name,
+        size,
+        [*OLDNEW, "fit", folder, "--description", ROOT / "examples" / f"{folder.name}.toml", *options],
+    )

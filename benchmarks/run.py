@@ -9,51 +9,56 @@ from tempfile import TemporaryDirectory
 import click
 import pandas as pd
 
+from benchmarks import brms, commands, efficiency
+from benchmarks.cases import CASES
 from oldnew.data.write import write_csv
 from oldnew.errors import OldnewError
+from paper.edition import open_edition
 
-PARTS = ("efficiency", "commands")
-MODELS = ("2ht", "1ht", "sdt", "mixture", "gp")
+PARTS = ("efficiency", "commands", "make", "brms")
 RESULTS = Path(__file__).resolve().parents[1] / "_build" / "bench"
 
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--data", default="simulated", help="Efficiency: a copy of the paper's raw data.")
-@click.option("--model", "models", multiple=True, type=click.Choice(MODELS), help="By default all.")
 @click.option(
-    "--chains",
-    type=click.IntRange(2),
-    default=2,
-    help="Efficiency: Stan's chains; nutpie gets twice as many.",
+    "--data", default="simulated", help="A copy of the paper's raw data, with other labs' beside it."
 )
-@click.option("--draws", type=click.IntRange(50), default=1000, help="Efficiency: likewise, draws a chain.")
+@click.option(
+    "--case", "cases", multiple=True, type=click.Choice(list(CASES)), help="Efficiency: by default all."
+)
+@click.option("--ess", default=1500, help="Efficiency: the lowest ESS to which nutpie is run.")
+@click.option(
+    "--minutes", default=15.0, help="Efficiency: the CPU time after which a baseline starts no more chains."
+)
 @click.option("--size", "sizes", multiple=True, type=click.IntRange(8), help="Commands: participants.")
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=RESULTS)
 def main(
     parts: tuple[str, ...],
     data: str,
-    models: tuple[str, ...],
-    chains: int,
-    draws: int,
+    cases: tuple[str, ...],
+    ess: int,
+    minutes: float,
     sizes: tuple[int, ...],
     out: Path,
 ) -> None:
-    """Measure the samplers' efficiency, the commands' time and memory, or by default both."""
+    """Measure the samplers' efficiency, the commands, the targets of make, and brms; by default all."""
     with TemporaryDirectory() as cache:
-        # An empty cache, so that compilation is really measured. JAX reads this when it is first imported.
+        # An empty cache, so that compilation is really measured.
         os.environ["OLDNEW_CACHE"] = cache
         try:
-            if "efficiency" in (parts or PARTS):
-                from benchmarks import efficiency
-                from paper.edition import open_edition
-
-                tables = efficiency.measure(open_edition(data), models or MODELS, chains=chains, draws=draws)
-                _keep(tables, out / "efficiency.csv")
-            if "commands" in (parts or PARTS):
-                from benchmarks import commands
-
-                _keep(commands.measure(models or MODELS, sizes or commands.SIZES), out / "commands.csv")
+            edition = open_edition(data)
+            names = cases or [
+                name for name in CASES if not edition.source.simulated or name in efficiency.IN_STAN
+            ]
+            tables = {
+                "efficiency": efficiency.measure(edition, names, ess=ess, minutes=minutes),
+                "commands": commands.commands(sizes or commands.SIZES, edition.source.folder),
+                "make": commands.make_targets(data),
+                "brms": brms.measure(),
+            }
+            for part in parts or PARTS:
+                _keep(tables[part], out / f"{part}.csv")
         except OldnewError as error:
             sys.exit(f"Error: {error}")
 
