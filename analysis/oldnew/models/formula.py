@@ -4,14 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
-
-from oldnew.errors import InputError
 
 # The predictors that a term multiplies. The intercept has none.
 Term = tuple[str, ...]
-MOST_PREDICTORS = 12
-_ALIKE = re.compile(r"\+?\s*\(\s*0\s*\|\s*participant\s*\)")
 
 
 @dataclass(frozen=True)
@@ -36,11 +31,16 @@ class Formula:
     study: tuple[Term, ...] = ()
 
     def __str__(self) -> str:
-        parts = [_sum(self.terms), *["category"] * self.category]
+        parts = [_sum(self.terms) or "1"]
+        if self.category:
+            parts.append("category")
         if self.varying is not None:
-            parts.append(f"({'0 + ' * (() not in self.varying)}{_sum(self.varying)} | participant)")
-        parts += [f"({_sum(self.study)} | study)"] * bool(self.study) + ["(1 | item)"] * self.items
-        return f"{_quoted(self.parameter)} ~ {' + '.join(parts)}".replace("(0 + 1 |", "(0 |")
+            parts.append(_varying(self.varying, "participant"))
+        if self.study:
+            parts.append(_varying(self.study, "study"))
+        if self.items:
+            parts.append("(1 | item)")
+        return f"{_quoted(self.parameter)} ~ {' + '.join(parts)}"
 
 
 def inside(term: Sequence[str]) -> list[Term]:
@@ -54,71 +54,26 @@ def inside(term: Sequence[str]) -> list[Term]:
     return [part for size in range(len(term) + 1) for part in combinations(term, size)]
 
 
-def completed(terms: Iterable[Sequence[str]], order: Sequence[str]) -> tuple[Term, ...]:
+def completed(terms: Iterable[Iterable[str]], order: Sequence[str]) -> tuple[Term, ...]:
     """The terms with all that lie inside them, and their predictors in this order."""
     every = {part for term in [(), *terms] for part in inside(sorted(term, key=order.index))}
     return tuple(sorted(every, key=lambda term: (len(term), [order.index(name) for name in term])))
 
 
-def parse_formula(text: str) -> Formula:
-    """Read a formula, and evaluate nothing in it.
-
-    Examples
-    --------
-    >>> print(parse_formula("bias ~ a:b + (0 | participant)"))
-    bias ~ a * b + (0 | participant)
-    """
-    # It takes a quarter of a second to load, and most analyses have no formula of their own.
-    import formulae
-
-    if len(set(re.findall(r"`[^`]*`|[^\W\d][\w.]*", str(text)))) > MOST_PREDICTORS or len(str(text)) > 1000:
-        raise InputError(f"A formula takes at most {MOST_PREDICTORS} names, and 1,000 characters.")
-    try:
-        read = formulae.model_description(_ALIKE.sub("", re.sub(r"~\s*(?=\()", "~ 1 + ", text)))
-        (parameter,) = _names(read.response.term, text)
-    except InputError:
-        raise
-    except Exception:  # The parser raises many kinds.
-        raise InputError(
-            f"Cannot read the formula {text!r}. Write it as in 'memory ~ depth * delay'."
-        ) from None
-    fixed = [_names(term, text) for term in read.common_terms]
-    if () not in fixed:
-        raise InputError(f"The formula {text!r} has no intercept. Every parameter needs its grand mean.")
-    random: dict[Term, list[Term]] = {}
-    for term in read.group_terms:
-        random.setdefault(_names(term.factor, text), []).append(_names(term.expr, text))
-    if random.keys() - {("participant",), ("item",), ("study",)} or random.get(("item",), [()]) != [()]:
-        raise InputError(
-            f"In the formula {text!r}, only (terms | participant), (terms | study) and (1 | item) can vary."
-        )
-    varying = random.get(("participant",), [] if _ALIKE.search(text) else None)
-    # Category and study have their effects wherever the data allow.
-    terms = [term for term in [*fixed, *(varying or [])] if term != ("category",)]
-    order = list(dict.fromkeys(name for term in terms for name in term))
-    stated = None if varying is None else tuple(varying)
-    return Formula(parameter, completed(terms, order), stated, items=("item",) in random)
-
-
-def _names(term: Any, text: str) -> Term:
-    parts = getattr(term, "components", [])
-    if calls := [part.name for part in parts if type(part).__name__ != "Variable"]:
-        raise InputError(
-            f"The formula {text!r} computes {calls[0]}. Add that to the data as a column instead."
-        )
-    return tuple(part.name for part in parts)
-
-
 def _sum(terms: Sequence[Term]) -> str:
-    """As short as `*` can make it."""
+    """Without the intercept, and as short as `*` can make it."""
     whole = [term for term in terms if term and set(inside(term)[1:]) <= set(terms)]
     largest = [term for term in whole if not any(set(term) < set(other) for other in whole)]
-    written = [" * ".join(map(_quoted, term)) for term in sorted(largest, key=len, reverse=True)]
-    return (
-        " + ".join(written + [":".join(map(_quoted, term)) for term in terms if term and term not in whole])
-        or "1"
-    )
+    crossed = [" * ".join(map(_quoted, term)) for term in sorted(largest, key=len, reverse=True)]
+    alone = [":".join(map(_quoted, term)) for term in terms if term and term not in whole]
+    return " + ".join(crossed + alone)
+
+
+def _varying(terms: Sequence[Term], unit: str) -> str:
+    written = (_sum(terms) or "1") if () in terms else " + ".join(filter(None, ["0", _sum(terms)]))
+    return f"({written} | {unit})"
 
 
 def _quoted(name: str) -> str:
-    return name if name.isidentifier() else f"`{name}`"
+    plain = re.fullmatch(r"\w+", name) and name[0].isalpha() and name not in ("True", "False", "None")
+    return name if plain else f"`{name}`"

@@ -11,7 +11,7 @@ from oldnew.errors import InputError
 from oldnew.models.families import FAMILIES
 from oldnew.models.families.trees import tree_family
 from oldnew.models.family import Family, Parameter
-from oldnew.models.formula import Formula, parse_formula
+from oldnew.models.formula import Formula
 from oldnew.models.presets import ANY_SCALE, PRESETS, PresetName
 from oldnew.models.priors import Priors
 from oldnew.models.terms import formulas_for, idle_priors
@@ -86,7 +86,7 @@ class Model:
         _check("number of subgroups for this population", self.subgroups, tuple(allowed))
         named = [formula.parameter for formula in self.formulas]
         for name in named:
-            _check(f"parameter of the {self.label} model", name, self._parameter_names)
+            _check(f"parameter of the {self.label} model", name, tuple(self.parameters))
             if named.count(name) > 1:
                 raise InputError(f"There are two formulas for {name}. Give one.")
 
@@ -115,7 +115,7 @@ class Model:
         _check("population", population, tuple(POPULATIONS))
         chosen = PRESETS[preset]
         family = _family(likelihood, chosen.families, equal)
-        parsed = tuple(map(parse_formula, formulas))
+        parsed = parse_formulas(formulas)
         stated = {name: value for name, value in settings.items() if value is not None}
         if "items" not in stated and "items" in chosen.settings[population] and any(f.items for f in parsed):
             stated["items"] = None
@@ -134,10 +134,9 @@ class Model:
 
     def for_data(self, counts: Counts) -> Self:
         """The same model, with every formula spelt out for these data."""
-        if counts.design.kind != self.family.kind:
-            raise InputError(
-                f"The {self.label} model is for {self.family.kind}, not for {counts.design.kind}."
-            )
+        if (kind := counts.design.kind) != self.family.kind:
+            remedy = " Name their tree's EQN file as the model." if kind == "categories" else ""
+            raise InputError(f"The {self.label} model is for {self.family.kind}, not for {kind}.{remedy}")
         if self.family.tree and self.family.tree.trees != counts.design.trees:
             raise InputError(
                 f"These data were read with another tree than {self.label}. Read them with that one."
@@ -163,8 +162,9 @@ class Model:
         return self.family.parameters[0]
 
     @property
-    def _parameter_names(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(each.called for each in self.family.all_parameters(ANY_SCALE)))
+    def parameters(self) -> dict[str, Parameter]:
+        """By the name that a formula gives them."""
+        return {each.called: each for each in self.family.all_parameters(ANY_SCALE)}
 
     @property
     def used_priors(self) -> dict[str, str]:
@@ -176,15 +176,26 @@ class Model:
 
     def __repr__(self) -> str:
         stated = {formula.parameter: str(formula) for formula in self.formulas}
-        formulas = {
-            each.called: stated.get(each.called, f"{each.called} ~ {'every factor' if each.crossed else 1}")
-            for each in self.family.all_parameters(ANY_SCALE)
-        }
-        links = {each.called: each.link.unit for each in self.family.all_parameters(ANY_SCALE)}
         lines = [f"{self.family.title.capitalize()} model ({self.title})", "Formulas"]
-        lines += [f"  {formula}, in {links[name]}" for name, formula in formulas.items()]
+        for name, parameter in self.parameters.items():
+            formula = stated.get(name, f"{name} ~ {'every factor' if parameter.crossed else 1}")
+            direction = f" (higher: {parameter.higher})" if parameter.higher else ""
+            lines.append(f"  {formula}, in {parameter.link.unit}{direction}")
         lines += ["Participants", f"  {COVARIANCES[self.covariance]}", "Priors"]
         return "\n".join([*lines, *(f"  {name} ~ {text}" for name, text in self.used_priors.items())])
+
+
+def parse_formulas(texts: Sequence[str]) -> tuple[Formula, ...]:
+    if not texts:
+        return ()
+    # It takes a quarter of a second to load, and most analyses have no formula of their own.
+    from oldnew.models.formula_syntax import parse_formula
+
+    return tuple(map(parse_formula, texts))
+
+
+def is_tree(model: object) -> bool:
+    return Path(str(model)).suffix.lower() == ".eqn"
 
 
 def _family(
@@ -192,8 +203,8 @@ def _family(
 ) -> Family:
     if isinstance(likelihood, Equations):
         return tree_family(likelihood.constrained(equal))
-    if Path(likelihood).suffix.lower() == ".eqn":
-        return tree_family(read_equations(Path(likelihood).expanduser()).constrained(equal))
+    if is_tree(likelihood):
+        return tree_family(read_equations(likelihood).constrained(equal))
     _check("model", likelihood, (*short_names, *FAMILIES, "FILE.eqn"))
     if equal:
         raise InputError(

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,7 +13,7 @@ from oldnew.data.counts import Counts
 from oldnew.data.experiment import Experiment
 from oldnew.errors import InputError
 from oldnew.inference.task import Sampling, Task
-from oldnew.models.model import Model
+from oldnew.models.model import Model, is_tree
 from oldnew.models.presets import PresetName
 from oldnew.results.decisions import USUAL, Rules
 
@@ -44,12 +43,13 @@ class Settings:
             raise InputError(f"The seed must be a whole number from 0 to {LARGEST_SEED}, not {self.seed!r}.")
         if not isinstance(self.priors, Mapping):
             raise InputError("Give the priors by name, as in {'participant_sd': 'HalfNormal(1)'}.")
-        lists = {name: getattr(self, name) for name in ("formulas", "equal")}
+        # One spelling for the same choices, as `inputs` compares them as text.
         vars(self).update(
-            {name: (each,) if isinstance(each, str) else tuple(each) for name, each in lists.items()}
-        )
-        vars(self).update(
-            model=str(self.model), seed=int(self.seed), priors=dict(sorted(self.priors.items()))
+            model=str(self.model),
+            seed=int(self.seed),
+            priors=dict(sorted(self.priors.items())),
+            formulas=several(self.formulas),
+            equal=several(self.equal),
         )
         _ = self.rules, self.declared()
 
@@ -81,12 +81,8 @@ class Settings:
         compared: bool = False,
     ) -> Task:
         """Only a fit that is to be `compared` is scored in full, as that can take longer than the sampling."""
-        task = Task(
-            self.declared(population),
-            self.answers(experiment),
-            Sampling.at(self.depth, seed=self.seed),
-            covariates,
-        )
+        sampling = Sampling.at(self.depth, seed=self.seed)
+        task = Task(self.declared(population), self.answers(experiment), sampling, covariates)
         if compared:
             return task
         quick = task.counts.design.kind == "old/new" and list(task.counts.rows) == ["participant", "cell"]
@@ -96,17 +92,16 @@ class Settings:
     def inputs(self, experiment: Experiment) -> dict[str, str]:
         """What the fits depend on, for telling whether two runs may share a folder."""
         counts = experiment.counts if experiment.ratings is None else experiment.ratings
-        data = repr((counts.design, count_table(counts).to_csv(), experiment.counts.n.tobytes()))
+        data = counts.design, count_table(counts).to_csv(), experiment.counts.n.tobytes()
         chosen = {name: str(value) for name, value in vars(self).items() if name not in ("interval", "rope")}
-        tree = self.declared().family.tree
-        model = {"model": hashlib.sha256(repr(tree).encode()).hexdigest()} if tree else {}
-        return {
-            "data": hashlib.sha256(data.encode()).hexdigest(),
-            **chosen,
-            **model,
-            "version": version("oldnew"),
-        }
+        if is_tree(self.model):
+            chosen["model"] = _digest(self.declared().family.tree)
+        return {"data": _digest(data), **chosen, "version": version("oldnew")}
 
 
-def is_tree(model: object) -> bool:
-    return Path(str(model)).suffix.lower() == ".eqn"
+def several(given: Sequence[str] | str | None) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given or ())
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()
