@@ -16,6 +16,7 @@ from oldnew.data.counts import Counts
 from oldnew.models.layout import Arrays, Block, Layout
 from oldnew.models.maths import Array, library, log
 from oldnew.models.structure import Structure
+from oldnew.models.terms import scopes
 
 # Keeps logarithms finite where a probability rounds to 0.
 MARGIN = 1e-15
@@ -41,38 +42,36 @@ def probabilities(layout: Layout, weights: Array, effects: Mapping[str, Array]) 
 def _of_block(layout: Layout, block: Block, values: Array, effects: Mapping[str, Array]) -> list[Array]:
     structure, family = layout.structure, layout.structure.model.family
     grids = structure.as_grids(values)
-
-    def for_status(given: Arrays) -> Arrays:
-        lacking = [name for name in given if structure.parameters[name].by_kind and block.status == "new"]
-        return (
-            given
-            | dict.fromkeys(lacking, 0.0)
-            | dict(family.derive(block.status, **family.arguments(given, block.scale)))
-        )
-
     grid = {name: grids[name, ""] for name in structure.parameters}
-    at_centre = for_status(grid)
-    rows = dict(at_centre)
+    rows = _for_block(structure, block, grid)
     for position, slope in enumerate(structure.trial_slopes):
-        step = {name: grids[name, slope] for name in grid if (name, slope) in grids}
-        # A slope that new items have too moves what is derived from the grid, such as a criterion's midpoint.
-        if any(each.name == slope and each.scope == "within" for each in structure.design.slopes):
-            moved = for_status(grid | {name: grid[name] + step[name] for name in step})
-            step = {
-                name: moved[name] - at_centre[name] for name in grid if moved[name] is not at_centre[name]
-            }
-        elif block.status == "new":
-            continue
-        for name in step:
-            rows[name] = rows[name] + step[name] * layout.arrays[f"{block.name} slopes"][position]
+        for name, step in _steps(structure, block, grids, slope).items():
+            rows[name] = rows[name] + step * layout.arrays[f"{block.name} slopes"][position]
     for position, name in enumerate(structure.item_parts if "item_effect" in effects else ()):
-        rows[name] = (
-            rows[name] + effects["item_effect"][..., position][..., layout.arrays[f"{block.name} item"]]
-        )
-    return [
-        MARGIN + chance
-        for chance in family.probabilities(block.status, **family.arguments(rows, block.scale))
-    ]
+        of_item = effects["item_effect"][..., position]
+        rows[name] = rows[name] + of_item[..., layout.arrays[f"{block.name} item"]]
+    chances = family.probabilities(block.status, **family.arguments(rows, block.scale))
+    return [MARGIN + chance for chance in chances]
+
+
+def _for_block(structure: Structure, block: Block, grid: Arrays) -> Arrays:
+    """From participants' grids to the values that hold for items of the block's status."""
+    family = structure.model.family
+    lacking = [name for name in grid if structure.parameters[name].by_kind and block.status == "new"]
+    derived = family.derive(block.status, **family.arguments(grid, block.scale))
+    return grid | dict.fromkeys(lacking, 0.0) | dict(derived)
+
+
+def _steps(structure: Structure, block: Block, grids: dict[tuple[str, str], Array], slope: str) -> Arrays:
+    """What one SD of a trial's slope adds to each parameter that it moves."""
+    grid = {name: grids[name, ""] for name in structure.parameters}
+    steps = {name: grids[name, slope] for name in grid if (name, slope) in grids}
+    if scopes(structure.design)[slope] == "shared":
+        return {} if block.status == "new" else steps
+    # A slope that new items have too moves what is derived from the grid, such as a criterion's midpoint.
+    before = _for_block(structure, block, grid)
+    after = _for_block(structure, block, grid | {name: grid[name] + steps[name] for name in steps})
+    return {name: after[name] - before[name] for name in grid if after[name] is not before[name]}
 
 
 def log_likelihood(layout: Layout, weights: Array, effects: Mapping[str, Array]) -> Array:
@@ -90,11 +89,9 @@ def by_participant(layout: Layout, totals: list[Array]) -> Array:
     for block, total in zip(layout.blocks, totals, strict=True):
         by_scale[block.scale] = by_scale[block.scale] + total if block.scale in by_scale else total
     first, *others = by_scale.values()
-    return (
-        library(first).concatenate([first, *others], axis=-1)[..., layout.arrays["joined"]]
-        if others
-        else first
-    )
+    if not others:
+        return first
+    return library(first).concatenate([first, *others], axis=-1)[..., layout.arrays["joined"]]
 
 
 def log_coefficients(layout: Layout) -> NDArray[np.float64]:
@@ -116,10 +113,13 @@ def row_log_probabilities(
     return xlogy(counts.n, row_probabilities(layout, weights, effects)).sum(axis=-1) + _ways(counts.n.T)
 
 
-def cell_probabilities(structure: Structure, weights: Array, scale: int = 0) -> NDArray[np.float64]:
-    """For a typical item at the centre of any slope, as (..., participant, cell, answer)."""
+def cell_probabilities(
+    structure: Structure, weights: Array, scale: int = 0, slopes: Mapping[str, float] | None = None
+) -> NDArray[np.float64]:
+    """For a typical item, as (..., participant, cell, answer). The trials' `slopes` are z-scores, by default 0."""
+    at = np.array([(slopes or {}).get(name, 0.0) for name in structure.trial_slopes])
     blocks = tuple(Block("", tree.status, scale) for tree in structure.design.trees)
-    layout = Layout(structure, blocks, {" slopes": np.zeros(len(structure.trial_slopes))}, (), pd.Index([]))
+    layout = Layout(structure, blocks, {" slopes": at}, (), pd.Index([]))
     leading, by_tree = weights.shape[:-2], []
     for block, chances in zip(blocks, probabilities(layout, np.asarray(weights, float), {}), strict=True):
         cells, pools = (structure.design.cells["status"] == block.status).sum(), structure.design.n_pools

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from oldnew.data.counts import Counts
-from oldnew.data.design import Design
+from oldnew.data.design import Design, Factor
 from oldnew.errors import InputError
 from oldnew.models.basis import Basis
 from oldnew.models.coding import Matrix, constant, each_level, even_steps, of_term, steps
@@ -18,7 +18,7 @@ from oldnew.models.family import Parameter
 from oldnew.models.formula import Formula, Term
 from oldnew.models.maths import Array
 from oldnew.models.model import Model
-from oldnew.models.terms import prior_of, scopes
+from oldnew.models.terms import prior_of, scopes, within_people
 
 
 class Weight(NamedTuple):
@@ -125,6 +125,11 @@ class Structure:
         return [name for name in self.parts if self.formulas[name].items]
 
     @property
+    def factors(self) -> tuple[Factor, ...]:
+        """Those of the cells, and then any that the population's means can differ by."""
+        return self.design.within + (self.design.between if self.shifts else ())
+
+    @property
     def trial_slopes(self) -> list[str]:
         return list(dict.fromkeys(weight.slope for weight in self.weights if weight.slope))
 
@@ -132,9 +137,9 @@ class Structure:
     def person_slopes(self) -> list[str]:
         return list(dict.fromkeys(shift.slope for shift in self.shifts if shift.slope))
 
-    def sd_of(self, slopes: Sequence[str]) -> float:
-        """The product of these predictors' SDs."""
-        return float(np.prod([self.standards[name][1] for name in slopes]))
+    def sd_of(self, predictors: Sequence[str]) -> float:
+        """The product of the SDs of the slopes among them."""
+        return float(np.prod([sd for name, (_, sd) in self.standards.items() if name in predictors]))
 
     def of_parameter(self, parameter: str, slope: str = "") -> NDArray[np.bool_]:
         return np.array([(weight.parameter, weight.slope) == (parameter, slope) for weight in self.weights])
@@ -187,22 +192,20 @@ class Structure:
 
     def normal_priors(self) -> Matrix:
         """The centres and the SDs of the priors: on each weight's population mean, and then on each shift."""
+        means = {name: f"{parameter.called}_mean" for name, parameter in self.parameters.items()}
         names = [
-            prior_of(weight.term, self.design)
-            if weight.term
-            else f"{self.parameters[weight.parameter].called}_mean"
-            for weight in self.weights
-        ] + [prior_of(shift.term, self.design) for shift in self.shifts]
+            prior_of(each.term, self.design) if each.term else means[each.parameter] for each in self.weights
+        ]
+        names += [prior_of(shift.term, self.design) for shift in self.shifts]
         return np.array([list(self.model.priors[name].arguments.values()) for name in names]).T
 
 
 def _columns(
     parameter: Parameter, formula: Formula, model: Model, design: Design, named_factors: bool
 ) -> Iterator[tuple[Weight, Matrix]]:
-    scope, slopes = scopes(design), {slope.name for slope in design.slopes}
-    within = [term for term in formula.terms if all(scope[name] != "between" for name in term)]
+    within, slopes = within_people(formula.terms, design), {slope.name for slope in design.slopes}
     prefix = "" if parameter.name == "memory" else f"{parameter.name}: "
-    nested = model.coding == "paper" and within == list(formula.varying or ()) == _PAPER_TERMS
+    nested = model.coding == "paper" and within == formula.varying == _PAPER_TERMS
     for term in sorted(within, key=lambda term: sorted(slopes.intersection(term))):
         if nested and term == ("condition",):
             continue
@@ -219,7 +222,7 @@ def _columns(
             yield Weight(name, parameter.name, term, slope, term in (formula.varying or ())), row
 
 
-_PAPER_TERMS = [(), ("phase",), ("condition",), ("phase", "condition")]
+_PAPER_TERMS = ((), ("phase",), ("condition",), ("phase", "condition"))
 
 
 def _as_in_the_paper(term: Term, design: Design, labels: list[str], rows: Matrix) -> tuple[list[str], Matrix]:

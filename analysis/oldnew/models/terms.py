@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from oldnew.data.counts import Counts
-from oldnew.data.design import Design
+from oldnew.data.design import Design, Factor, Slope
 from oldnew.data.items import nested_in
 from oldnew.errors import InputError
 from oldnew.models.family import Parameter
@@ -27,9 +27,7 @@ def formulas_for(
     formulas = []
     for name, parameter in by_name.items():
         formula = _checked(given.get(name) or _default(parameter, design), parameter, design)
-        within = tuple(
-            term for term in formula.terms if all(scopes(design)[name] != "between" for name in term)
-        )
+        within = within_people(formula.terms, design)
         formulas.append(
             replace(
                 formula,
@@ -42,6 +40,12 @@ def formulas_for(
     if not any(formula.varying for formula in formulas):
         raise InputError("Nothing varies by participant in these formulas. Let at least one intercept do so.")
     return tuple(formulas)
+
+
+def within_people(terms: Sequence[Term], design: Design) -> tuple[Term, ...]:
+    """Those of the terms that hold no predictor of the person."""
+    scope = scopes(design)
+    return tuple(term for term in terms if all(scope[name] != "between" for name in term))
 
 
 def prior_of(term: Term, design: Design) -> str:
@@ -71,9 +75,8 @@ def row_predictors(formulas: Sequence[Formula], design: Design) -> list[str]:
 
 def scopes(design: Design) -> dict[str, str]:
     """Each predictor's scope, with the factors before the slopes."""
-    return {each.name: each.scope for each in design.factors} | {
-        each.name: each.scope for each in design.slopes
-    }
+    predictors: tuple[Factor | Slope, ...] = (*design.factors, *design.slopes)
+    return {each.name: each.scope for each in predictors}
 
 
 def _default(parameter: Parameter, design: Design) -> Formula:
@@ -83,9 +86,8 @@ def _default(parameter: Parameter, design: Design) -> Formula:
         return parameter.crossed and (parameter.by_kind or scopes(design)[name] != "shared")
 
     factors = tuple(each.name for each in design.factors if len(each.levels) > 1 and applies(each.name))
-    return Formula(
-        parameter.called, (factors, *((slope.name,) for slope in design.slopes if applies(slope.name)))
-    )
+    slopes = [(slope.name,) for slope in design.slopes if applies(slope.name)]
+    return Formula(parameter.called, (factors, *slopes))
 
 
 def _checked(formula: Formula, parameter: Parameter, design: Design) -> Formula:
@@ -98,6 +100,8 @@ def _checked(formula: Formula, parameter: Parameter, design: Design) -> Formula:
                 f"{where} {name!r} is no factor or slope. The data have: {', '.join(scope) or 'none'}. "
                 "Declare a column with --factor or --slope."
             )
+        if name not in slopes and len(design.levels(name)) == 1:
+            raise InputError(f"{where} {name!r} has only one level, so it has no effect. Leave it out.")
         if scope[name] == "shared" and not parameter.by_kind:
             raise InputError(
                 f"{where} the effect of {name!r} cannot be identified: new items have no {name} of their own, so "

@@ -8,17 +8,29 @@ from oldnew.inference.fit import Fit
 from oldnew.inference.labelling import axes, by_factor
 from oldnew.models.family import Parameter
 from oldnew.models.parameters import Parameters
+from oldnew.models.structure import Structure
 
 EVERYONE = ""
+CATEGORY = "category"
 
 
 def subgroup_label(number: int) -> str:
     return f"subgroup {number}"
 
 
-def fixed_group_weights(parameters: Parameters) -> np.ndarray:
-    """(..., group, weight), over all subgroups. Without fixed groups there is one."""
+def mean_weights(parameters: Parameters, *, by_subgroup: bool = False) -> np.ndarray:
+    """(..., group, weight): for each subgroup, or else for each fixed group. Without those there is one."""
+    if by_subgroup:
+        return parameters["mean"]
     return parameters["share"][..., None, :] @ parameters["mean"] + parameters.get("group_effect", 0)
+
+
+def change_in_weights(structure: Structure, parameters: Parameters, predictor: str) -> np.ndarray:
+    """(..., group, weight): per SD of a slope of the person, or from the first `CATEGORY` to the second."""
+    if predictor != CATEGORY:
+        return parameters["slope"][..., structure.person_slopes.index(predictor), :, :]
+    intercepts = np.array(structure.parts)[:, None] == np.array(structure.labels)
+    return parameters["category_effect"][..., None, :] @ intercepts
 
 
 def group_weights(fit: Fit) -> xr.DataArray:

@@ -20,16 +20,8 @@ from oldnew.results.summary import group_rows
 
 Cells = Mapping[tuple[str, ...], float] | Mapping[str, float]
 CONTRAST_COLUMNS = [
-    "group",
-    "mean",
-    "lower",
-    "upper",
-    "pr_positive",
-    "pr_rope",
-    "mcse",
-    "ess",
-    "r_hat",
-    "decision",
+    *("group", "mean", "lower", "upper", "pr_positive", "pr_rope"),
+    *("mcse", "ess", "r_hat", "decision", "higher_means"),
 ]
 
 
@@ -39,8 +31,17 @@ def contrast_estimates(
     """A weighted sum of a parameter on its link's scale: a row for each group, and for each difference of groups."""
     each, differences = group_rows(group_weights(fit)["group"].to_numpy().tolist())
     rows = np.kron([*each.values(), *differences.values()], contrast_row(cells, fit.counts.design))
-    judge = Judge(fit, rules, fit.model.population.has_subgroups)
-    return judge.estimates(parameter_of(fit, parameter), rows, rope=rope).assign(group=[*each, *differences])
+    judge = Judge(fit, rules, by_subgroup=fit.model.population.has_subgroups)
+    table = judge.estimates(parameter_of(fit, parameter), rows, rope=_checked(rope))
+    return table.assign(group=[*each, *differences])
+
+
+def _checked(rope: Rope) -> Rope:
+    if not isinstance(rope, tuple):
+        return USUAL.changed(rope=rope).rope
+    if len(rope) != 2 or not all(isinstance(end, Real) for end in rope) or not rope[0] < rope[1]:
+        raise InputError(f"The ROPE is given as its half-width, or as (lower, upper), not as {rope!r}.")
+    return rope
 
 
 def contrast_row(cells: Cells, design: Design) -> Matrix:
@@ -71,17 +72,13 @@ def _levels(name: str | tuple[str, ...], design: Design) -> dict[str, str]:
     """A level for every factor goes by position. With fewer, each must belong to one factor alone."""
     factors, labels = axes(design), name if isinstance(name, tuple) else (name,)
     whole, chosen = isinstance(name, tuple) and len(labels) == len(factors), {}
-    for place, label in enumerate(labels):
+    for place, label in enumerate(map(str, labels)):
         among = factors[place : place + 1] if whole else factors
         owners = [factor.name for factor in among if label in factor.levels]
         if not owners:
-            valid = (
-                ", ".join(repr(level) for factor in among for level in factor.levels if level or whole)
-                or "none"
-            )
-            raise InputError(
-                f"There is no {' or '.join(each.name for each in among)} {label!r}. This design has: {valid}."
-            )
+            valid = ", ".join(repr(level) for factor in among for level in factor.levels if level or whole)
+            sought = " or ".join(factor.name for factor in among) or "cell"
+            raise InputError(f"There is no {sought} {label!r}. This design has: {valid or 'none'}.")
         if len(owners) > 1 or owners[0] in chosen:
             order = ", ".join(factor.name for factor in factors)
             raise InputError(f"{name!r} does not say which cells are meant. Name each cell as ({order}).")

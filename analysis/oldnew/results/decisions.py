@@ -9,7 +9,7 @@ import numpy as np
 
 from oldnew.errors import InputError
 from oldnew.models.family import Parameter
-from oldnew.results.estimates import INTERVAL
+from oldnew.results.estimates import INTERVAL, bounds
 
 CLEAR, TENTATIVE, NEGLIGIBLE, UNCERTAIN = "clear", "tentative", "negligible", "uncertain"
 DEPENDS = "depends on the model"
@@ -68,7 +68,7 @@ def decide(
     >>> decide({"lower": 1.09, "upper": 1.39, "pr_rope": 0.34}, 0.18, odds_ratio=True)
     Decision(strength='tentative', sign=1)
     """
-    low, high = rope if isinstance(rope, tuple) else (-rope, rope)
+    low, high = bounds(rope)
     lower, upper = np.log([row["lower"], row["upper"]]) if odds_ratio else (row["lower"], row["upper"])
     sign = int(lower > 0) - int(upper < 0)
     if lower > high or upper < low:

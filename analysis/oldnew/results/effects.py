@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from oldnew.inference.fit import Fit
-from oldnew.models.family import Parameter
+from oldnew.models.coding import average, differences, of_term
 from oldnew.models.parameters import Parameters, between_effects
 from oldnew.results.bayes_factors import FACTORS, bayes_factors
-from oldnew.results.decisions import USUAL, Rules, decide
-from oldnew.results.estimates import estimate
+from oldnew.results.cells import CATEGORY
+from oldnew.results.decisions import USUAL, Rules
 from oldnew.results.judging import Judge, compared
-from oldnew.results.rows import term_rows
+from oldnew.results.rows import TermRows, term_rows
 
 EFFECT_COLUMNS = [
     *("parameter", "term", "contrast", "mean", "lower", "upper", "pr_rope", "bf01", "decision"),
@@ -27,34 +27,27 @@ def effects(fit: Fit, rules: Rules = USUAL) -> pd.DataFrame:
     A slope is per unit, but its ROPE is per SD of its predictor.
     """
     judge, prior, tables = Judge(fit, rules), _prior(fit), []
-    for parameter, term, contrasts, rows, slopes in term_rows(fit.structure):
-        table = judge.estimates(parameter, rows, slopes)
+    for parameter, term, contrasts, rows, along in (*term_rows(fit.structure), *category_rows(fit)):
+        table = judge.estimates(parameter, rows, along)
         if prior is not None:
-            centre, *steps = compared(fit.structure, prior, parameter.name, rows, slopes)
-            draws = judge.values(parameter.name, rows, slopes)
+            centre, *steps = compared(fit.structure, prior, parameter.name, rows, along)
+            draws = judge.values(parameter.name, rows, along)
             table = table.join(bayes_factors(draws, centre, np.linalg.norm(steps, axis=0)))
         tables.append(table.assign(parameter=parameter.name, term=":".join(term), contrast=contrasts))
-    for parameter, table in category_effects(fit, rules):
-        contrast = " vs ".join(reversed(fit.counts.categories))
-        tables.append(table.assign(parameter=parameter.name, term="category", contrast=contrast))
     if not tables:
         return pd.DataFrame(columns=EFFECT_COLUMNS)
     table = pd.concat(tables, ignore_index=True)
     return table.reindex(columns=list(dict.fromkeys([*EFFECT_COLUMNS, *table])))
 
 
-def category_effects(fit: Fit, rules: Rules) -> Iterator[tuple[Parameter, pd.DataFrame]]:
+def category_rows(fit: Fit) -> Iterator[TermRows]:
     """The second category less the first, for each parameter that has that effect."""
-    for place, name in enumerate(fit.structure.parts if "category_effect" in fit.posterior else ()):
-        parameter, draws = (
-            fit.structure.parameters[name],
-            fit.posterior["category_effect"].to_numpy()[..., [place]],
-        )
-        table = estimate(draws, rope=rules.rope_of(parameter), interval=rules.interval)
-        decision = decide(table.iloc[0], rules.rope_of(parameter), interval=rules.interval).strength
-        centre, spread = np.array([*fit.model.priors["category_effect"].arguments.values()])[:, None]
-        factors = bayes_factors(draws, centre, spread)
-        yield parameter, table.assign(decision=decision, higher_means=parameter.higher).join(factors)
+    if "category_effect" not in fit.posterior:
+        return
+    structure, contrast = fit.structure, " vs ".join(reversed(fit.counts.categories))
+    _, everything = of_term((), structure.factors, differences, average)
+    for name in structure.parts:
+        yield TermRows(structure.parameters[name], (CATEGORY,), [contrast], everything, (CATEGORY,))
 
 
 def _prior(fit: Fit) -> Parameters | None:
@@ -62,13 +55,12 @@ def _prior(fit: Fit) -> Parameters | None:
 
     With subgroups or curves, an effect's prior is not normal.
     """
-    if (
-        fit.model.population.has_subgroups
-        or fit.model.population.has_curves
-        or fit.posterior.sizes["subgroup"] > 1
-    ):
+    structure = fit.structure
+    if fit.model.population.has_curves or fit.posterior.sizes["subgroup"] > 1:
         return None
-    (centre, spread), size = fit.structure.normal_priors(), len(fit.structure.weights)
-    points = np.vstack([centre, np.diag(spread)])
-    between = between_effects(fit.structure, points[:, size:]) if fit.structure.shifts else {}
-    return {"mean": points[:, None, :size], "share": np.ones((len(points), 1))} | between
+    category = list(fit.model.priors["category_effect"].arguments.values())
+    centre, spread = np.column_stack([structure.normal_priors(), *[category] * len(structure.parts)])
+    ends = np.cumsum([len(structure.weights), len(structure.shifts)])
+    means, shifts, categories = np.split(np.vstack([centre, np.diag(spread)]), ends, axis=1)
+    prior = {"mean": means[:, None], "share": np.ones((len(means), 1)), "category_effect": categories}
+    return prior | (between_effects(structure, shifts) if structure.shifts else {})

@@ -19,6 +19,10 @@ def tails(interval: float = INTERVAL) -> tuple[float, float]:
     return (1 - interval) / 2, (1 + interval) / 2
 
 
+def bounds(rope: float | tuple[float, float]) -> tuple[float, float]:
+    return rope if isinstance(rope, tuple) else (-rope, rope)
+
+
 def estimate(
     draws: xr.DataArray | np.ndarray,
     *,
@@ -50,34 +54,28 @@ def estimate(
         draws = draws.transpose(*DRAW, ...).to_numpy()
     chains = np.ascontiguousarray(np.moveaxis(draws.reshape(*draws.shape[:2], -1), -1, 0), float)
     flat = chains.reshape(len(chains), draws.shape[0] * draws.shape[1])
-    low, high = rope if isinstance(rope, tuple) else (np.nan, np.nan) if rope is None else (-rope, rope)
     varies, sampling = np.ptp(flat, axis=1) > 1e-12, np.tile([[0], [np.nan], [np.nan]], len(flat))
-    sampling[:, varies] = in_batches(
-        lambda some: (error_of_mean(some), *bulk_and_r_hat(some)), chains[varies], 3
-    )
-    columns = dict(
-        zip(
-            LOCATIONS,
-            [flat.mean(1), *hdi(flat, interval), *np.quantile(flat, tails(interval), 1)],
-            strict=True,
-        )
-    )
-    columns |= {
-        "sd": flat.std(axis=1),
-        "pr_positive": (flat > 0).mean(axis=1),
-        "pr_rope": np.nan if rope is None else ((low <= flat) & (flat <= high)).mean(axis=1),
-    }
+    sampling[:, varies] = in_batches(_sampling_errors, chains[varies], 3)
+    locations = flat.mean(axis=1), *hdi(flat, interval), *np.quantile(flat, tails(interval), axis=1)
+    columns = dict(zip(LOCATIONS, locations, strict=True))
+    columns |= {"sd": flat.std(axis=1), "pr_positive": (flat > 0).mean(axis=1), "pr_rope": np.nan}
+    if rope is not None:
+        low, high = bounds(rope)
+        columns["pr_rope"] = ((low <= flat) & (flat <= high)).mean(axis=1)
     table = pd.DataFrame(columns | dict(zip(("mcse", "ess", "r_hat"), sampling, strict=True)), labels)
     return (as_odds_ratios(table) if odds_ratio else table).reset_index(drop=labels is None)
+
+
+def _sampling_errors(draws: np.ndarray) -> tuple[np.ndarray, ...]:
+    return error_of_mean(draws), *bulk_and_r_hat(draws)
 
 
 def hdi(draws: np.ndarray, interval: float = INTERVAL) -> tuple[np.ndarray, np.ndarray]:
     """The narrowest interval that holds that share of the draws along the last axis."""
     ordered, inside = np.sort(draws, axis=-1), int(interval * draws.shape[-1])
     start = (ordered[..., inside:] - ordered[..., : draws.shape[-1] - inside]).argmin(axis=-1)[..., None]
-    return np.take_along_axis(ordered, start, -1)[..., 0], np.take_along_axis(ordered, start + inside, -1)[
-        ..., 0
-    ]
+    ends = np.take_along_axis(ordered, start + np.array([0, inside]), axis=-1)
+    return ends[..., 0], ends[..., 1]
 
 
 def as_odds_ratios(table: pd.DataFrame) -> pd.DataFrame:
@@ -89,6 +87,5 @@ def as_odds_ratios(table: pd.DataFrame) -> pd.DataFrame:
 def mean_and_hdi(draws: np.ndarray, interval: float = INTERVAL) -> dict[str, np.ndarray]:
     """Only the `mean`, `lower` and `upper` of (chain, draw, ...), which is far quicker for many elements."""
     flat = np.ascontiguousarray(draws.reshape(draws.shape[0] * draws.shape[1], -1).T)
-    return dict(
-        zip(("mean", "lower", "upper"), (flat.mean(axis=1, dtype=float), *hdi(flat, interval)), strict=True)
-    )
+    lower, upper = hdi(flat, interval)
+    return {"mean": flat.mean(axis=1, dtype=float), "lower": lower, "upper": upper}

@@ -7,7 +7,7 @@ from oldnew.data.design import Design
 from oldnew.inference.fit import Fit
 from oldnew.results.decisions import USUAL, Rules
 from oldnew.results.estimates import mean_and_hdi
-from oldnew.results.rows import Level, levels, simple_effects
+from oldnew.results.rows import Level, is_of_one_scale, levels, simple_effects
 from oldnew.results.summary import label_columns, with_labels
 
 PARTICIPANT_COLUMNS = ["mean", "lower", "upper", "reliability", "higher_means"]
@@ -46,45 +46,37 @@ def participant_estimates(fit: Fit, rules: Rules = USUAL) -> pd.DataFrame:
 
     The quantities are those of `summarise`, on the same scales, and leave out study and category effects.
     """
-    included, structure = fit.task.included, fit.structure
+    included, structure, design = fit.task.included, fit.structure, fit.counts.design
     people = fit.counts.participants[["study"]].assign(group=fit.counts.group)[included].reset_index()
     weights = fit.participants["weights"].to_numpy()
     weights = weights[:, :: 1 + weights.size // MOST_VALUES, included]
-    of_scale = {each.quantity for each in structure.parameters.values() if each.part_of}
-    shown = [
-        each
-        for each in levels(structure, weights)
-        if each.quantity not in of_scale and "_of_" not in each.quantity
-    ]
+    shown = [each for each in levels(structure, weights) if not is_of_one_scale(each.quantity, design)]
     shown.sort(key=lambda level: not level.quantity.startswith("overall_"))
     for effect in simple_effects(structure):
         if effect.parameter.profile and effect.factor != "phase":
             values = weights @ (effect.matrix @ structure.to_cells(effect.parameter.name)).T
             shown.append(Level(effect.quantity, effect.labels, effect.matrix, values, values))
     tables = [
-        people.merge(
-            level.labels.assign(quantity=level.quantity, higher_means=level.higher), how="cross"
-        ).assign(
-            **mean_and_hdi(level.values, rules.interval),
-            reliability=reliability(level.on_link, people["group"].to_numpy(str)).ravel(),
-            place=np.repeat(people.index, len(level.labels)),
-        )
+        people.merge(level.labels, how="cross")
+        .assign(quantity=level.quantity, higher_means=level.higher)
+        .assign(**mean_and_hdi(level.values, rules.interval))
+        .assign(reliability=reliability(level.on_link, people["group"].to_numpy(str)).ravel())
+        .set_axis(people.index.repeat(len(level.labels)))
         for level in shown
     ]
-    table = with_labels(
-        pd.concat(tables).sort_values("place", kind="stable", ignore_index=True), structure.design
-    )
-    group, *others = label_columns(structure.design)
+    table = with_labels(pd.concat(tables).sort_index(kind="stable", ignore_index=True), design)
+    group, *others = label_columns(design)
     return table[["participant", "study", group, "quantity", *others, *PARTICIPANT_COLUMNS]]
 
 
 def mean_reliability(estimates: pd.DataFrame, design: Design) -> pd.DataFrame:
     """For each quantity of `participant_estimates`: its `reliability`, and the `lowest` and `highest` estimate."""
-    between = {"group", *(factor.name for factor in design.between)} - {
-        factor.name for factor in design.within
-    }
-    quantities = estimates.groupby(
-        ["quantity", *(name for name in label_columns(design) if name not in between)], sort=False
+    between = {"group", *(factor.name for factor in design.between)}
+    labels = ["quantity", *(name for name in label_columns(design) if name not in between)]
+    summed_up = estimates.groupby(labels, sort=False).agg(
+        reliability=("reliability", "mean"),
+        lowest=("mean", "min"),
+        highest=("mean", "max"),
+        higher_means=("higher_means", "first"),
     )
-    columns = {"reliability": ("reliability", "mean"), "lowest": ("mean", "min"), "highest": ("mean", "max")}
-    return quantities.agg(**columns).reset_index()
+    return summed_up.reset_index()

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from oldnew.data.design import Design, Factor
+from oldnew.data.design import Design, Factor, joined
 from oldnew.models.coding import Matrix, Rows, average, crossed, differences, each_level, of_term
-from oldnew.models.family import Parameter
+from oldnew.models.family import KINDS, Parameter
 from oldnew.models.formula import Term
 from oldnew.models.structure import Structure
 
@@ -51,19 +51,17 @@ class Level(NamedTuple):
 
 def levels(structure: Structure, weights: np.ndarray) -> Iterator[Level]:
     """For weights as (..., person or group, weight): each parameter in each cell, and what the family derives."""
-    design, family = structure.design, structure.model.family
+    design = structure.design
     grids = structure.as_grids(structure.matrix @ weights.mT)
     grid = {name: grids[name, ""] for name in structure.parameters}
-    kinds = len(structure.coding) // design.n_pools
+    kinds, (*draws, people, _) = len(structure.coding) // design.n_pools, weights.shape
 
     def level(
         quantity: str, values: np.ndarray, shown: Sequence[Factor], parameter: Parameter | None
     ) -> Level:
         labels, matrix = over_cells(design, {factor.name: each_level for factor in shown})
-        cells = np.broadcast_to(
-            values[..., 0, :], (*weights.shape[:-2], design.n_pools, kinds, weights.shape[-2])
-        )
-        on_link = (matrix @ cells.reshape(*weights.shape[:-2], -1, weights.shape[-2])).mT
+        cells = np.broadcast_to(values[..., 0, :], (*draws, design.n_pools, kinds, people))
+        on_link = (matrix @ cells.reshape(*draws, -1, people)).mT
         if parameter is None:
             return Level(quantity, labels, matrix, on_link, on_link)
         return Level(quantity, labels, matrix, parameter.link.inverse(on_link), on_link, parameter.higher)
@@ -75,14 +73,28 @@ def levels(structure: Structure, weights: np.ndarray) -> Iterator[Level]:
     for name, parameter in structure.parameters.items():
         if name == "memory" or (parameter.profile and len(structure.coding) > 1):
             yield level(f"overall_{parameter.quantity}", grid[name], (), parameter)
-    derived: dict[str, np.ndarray] = {}
-    for scale in design.scales or (0,):
+    for quantity, values in _derived(structure, grid).items():
+        shown = design.within if values.shape[KINDS] == kinds else design.scoped("within")
+        yield level(quantity, values, shown, None)
+
+
+def is_of_one_scale(quantity: str, design: Design) -> bool:
+    """Whether it concerns one rating scale only, as a threshold does."""
+    return any(quantity.endswith(f"_of_{scale}") for scale in design.scales)
+
+
+def _derived(structure: Structure, grid: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """The family's further quantities. One that differs between rating scales is named for each."""
+    family, by_scale = structure.model.family, {}
+    for scale in structure.design.scales or (0,):
         of_old = grid | dict(family.derive("old", **family.arguments(grid, scale)))
-        derived = dict(family.quantities(**family.arguments(of_old, scale))) | derived
-    for quantity, values in derived.items():
-        yield level(
-            quantity, values, design.within if values.shape[-3] == kinds else design.scoped("within"), None
-        )
+        by_scale[scale] = family.quantities(**family.arguments(of_old, scale))
+    derived = {}
+    for scale, quantities in by_scale.items():
+        for name, values in quantities.items():
+            same = all(np.array_equal(others.get(name, values), values) for others in by_scale.values())
+            derived[name if same else f"{name}_of_{scale}"] = values
+    return derived
 
 
 def effect_name(factor: str, parameter: Parameter) -> str:
@@ -114,26 +126,19 @@ def memory_rows(structure: Structure) -> pd.DataFrame:
 
     Each has its `parameter`, its `factor`, which is empty for a level, and its `row` over the weights.
     """
-    found = {}
+    design, found = structure.design, {}
     effects = sorted(simple_effects(structure), key=lambda effect: effect.factor != "phase")
-    factors = {factor.name: factor for factor in structure.design.within}
-    for name, parameter in structure.parameters.items():
-        if parameter.profile:
-            found[name] = (name, "", over_cells(structure.design, {})[1][0] @ structure.to_cells(name))
-        for effect in (each for each in effects if parameter.profile and each.parameter is parameter):
-            factor = factors[effect.factor]
+    for name in (name for name, parameter in structure.parameters.items() if parameter.profile):
+        cells, prefix = structure.to_cells(name), "" if name == "memory" else f"{name}: "
+        found[name] = (name, "", cells.mean(axis=0))
+        for effect in (each for each in effects if each.parameter.name == name):
+            factor = next(each for each in design.within if each.name == effect.factor)
             against = dict(zip(factor.levels[1:], differences(factor)[0], strict=True))
             for labels, row in zip(effect.labels.to_dict("records"), effect.matrix, strict=True):
-                label = ", ".join(filter(None, [against[labels.pop(factor.name)], *labels.values()]))
-                label = label if name == "memory" else f"{name}: {label}"
-                found[f"{factor.name}: {label}" if label in found else label] = (
-                    name,
-                    factor.name,
-                    row @ structure.to_cells(name),
-                )
-    return pd.DataFrame.from_dict(found, "index", columns=["parameter", "factor", "row"]).rename_axis(
-        "weight"
-    )
+                label = prefix + joined([against[labels.pop(factor.name)], *labels.values()])
+                found[f"{factor.name}: {label}" if label in found else label] = name, factor.name, row @ cells
+    table = pd.DataFrame.from_dict(found, "index", columns=["parameter", "factor", "row"])
+    return table.rename_axis("weight")
 
 
 class TermRows(NamedTuple):
@@ -148,15 +153,9 @@ class TermRows(NamedTuple):
 
 def term_rows(structure: Structure) -> Iterator[TermRows]:
     """Every term of every formula, but the intercepts."""
-    factors = structure.design.within + (structure.design.between if structure.shifts else ())
     for name, parameter in structure.parameters.items():
         for term in structure.formulas[name].terms[1:]:
-            taken, matrix = of_term(term, factors, differences, average)
+            taken, matrix = of_term(term, structure.factors, differences, average)
             contrasts = [" × ".join(row.get(each, f"per unit of {each}") for each in term) for row in taken]
-            yield TermRows(
-                parameter,
-                term,
-                contrasts,
-                matrix,
-                tuple(each for each in term if each in structure.standards),
-            )
+            slopes = tuple(each for each in term if each in structure.standards)
+            yield TermRows(parameter, term, contrasts, matrix, slopes)

@@ -8,11 +8,12 @@ import pandas as pd
 from oldnew.data.design import Design, crossing
 from oldnew.inference.fit import Fit
 from oldnew.models.coding import Matrix
+from oldnew.models.family import LOG_ODDS
 from oldnew.models.maths import normal_cdf
 from oldnew.models.parameters import covariance
-from oldnew.results.cells import EVERYONE, group_weights
+from oldnew.results.cells import CATEGORY, EVERYONE, group_weights
 from oldnew.results.decisions import USUAL, Rules
-from oldnew.results.effects import category_effects
+from oldnew.results.effects import category_rows
 from oldnew.results.estimates import SHARE_ROPE, as_odds_ratios, estimate
 from oldnew.results.judging import Judge
 from oldnew.results.rows import Level, effect_name, levels, over_cells, simple_effects
@@ -31,10 +32,8 @@ def summarise(fit: Fit, rules: Rules = USUAL) -> pd.DataFrame:
     Rows whose group reads ``b vs a`` are differences between groups; there, an effect is its interaction.
     """
     weights, design = group_weights(fit), fit.counts.design
-    judge, groups = (
-        Judge(fit, rules, fit.model.population.has_subgroups),
-        weights["group"].to_numpy().tolist(),
-    )
+    judge = Judge(fit, rules, by_subgroup=fit.model.population.has_subgroups)
+    groups = weights["group"].to_numpy().tolist()
     each, differences = group_rows(groups)
     parts = [
         _by_group(groups, level.labels, estimate(level.values, interval=rules.interval)).assign(
@@ -44,16 +43,17 @@ def summarise(fit: Fit, rules: Rules = USUAL) -> pd.DataFrame:
     ]
     parts += _effects(judge, each)
     if differences:
-        everything = over_cells(design, {})
+        _, everything = over_cells(design, {})
         for parameter in fit.structure.parameters.values():
-            table = judge.estimates(parameter, np.kron(list(differences.values()), everything[1]))
+            table = judge.estimates(parameter, np.kron(list(differences.values()), everything))
             parts.append(table.assign(group=list(differences), quantity=effect_name("group", parameter)))
         parts += _effects(judge, differences)
     if fit.model.population.has_subgroups:
         shares = estimate(fit.posterior["share"].to_numpy(), rope=SHARE_ROPE, interval=rules.interval)
         parts.append(shares.assign(quantity="share", group=groups))
-    for parameter, table in category_effects(fit, rules):
-        parts.append(table.assign(quantity=effect_name("category", parameter)))
+    for parameter, _, _, rows, along in category_rows(fit):
+        table = Judge(fit, rules).estimates(parameter, rows, along)
+        parts.append(table.assign(quantity=effect_name(CATEGORY, parameter)))
     table = pd.concat(parts, ignore_index=True)
     # Where a formula or a mixture holds a difference at zero, it has no row.
     return with_labels(table[table["sd"] > 1e-12].reset_index(drop=True), design)
@@ -84,17 +84,13 @@ def _effects(judge: Judge, groups: dict[str, Matrix]) -> Iterator[pd.DataFrame]:
         estimates = judge.estimates(effect.parameter, np.kron(list(groups.values()), effect.matrix))
         table = _by_group(list(groups), effect.labels, estimates)
         yield table.assign(quantity=effect.quantity)
-        if effect.quantity == "condition_effect" and effect.parameter.link.unit == "log-odds":
+        if effect.quantity == "condition_effect" and effect.parameter.link == LOG_ODDS:
             yield as_odds_ratios(table).assign(quantity="odds_ratio")
 
 
 def _by_group(groups: list[str], labels: pd.DataFrame, estimates: pd.DataFrame) -> pd.DataFrame:
-    return (
-        pd.DataFrame({"group": groups})
-        .merge(labels.assign(_=0), how="cross")
-        .drop(columns="_")
-        .join(estimates)
-    )
+    rows = labels.iloc[np.tile(np.arange(len(labels)), len(groups))].reset_index(drop=True)
+    return rows.assign(group=np.repeat(groups, len(labels))).join(estimates)
 
 
 def _over_people(fit: Fit, weights: np.ndarray) -> Iterator[Level]:
