@@ -16,6 +16,7 @@ from oldnew.data.count_tables import count_table, description_of, label_orders
 from oldnew.data.counts import Counts
 from oldnew.data.description import FORMAT
 from oldnew.data.folders import SIMULATED
+from oldnew.data.sources import DECLARED
 from oldnew.data.write import write_csv
 from oldnew.errors import InputError
 from oldnew.inference.runner import Runner
@@ -25,6 +26,7 @@ from oldnew.models.presets import PRESETS
 from oldnew.output import output_folder
 from oldnew.results.decisions import USUAL
 from oldnew.results.power import effect_power, simulate_grid, subgroup_power
+from oldnew.results.subgroups.positions import measures
 
 KEPT_FITS = ".oldnew-fits"
 
@@ -38,7 +40,7 @@ def simulate(
     out: Path | str | None = None,
     **assumed: Unpack[Assumed],
 ) -> pd.DataFrame:
-    """A count table of simulated participants, whose ordered categories give the order of its labels.
+    """A count table of simulated participants. It carries its factors, their order and its slopes to every verb.
 
     Parameters
     ----------
@@ -53,6 +55,7 @@ def simulate(
     phases, conditions, groups, factors, between, slopes, shared_new, ratings, items, formulas
         A design of your own instead, with no effects but those that you state. `factors` are within participants,
         and `between` maps those between them to their levels. `ratings` is the length of a scale.
+        `factor`, `slope` and `formula` are other spellings of their plurals.
     memory, bias, means
         The grand means: recognition and guessing as probabilities, or d' and the criterion; and any other by name.
     effects, effect_sd
@@ -71,11 +74,11 @@ def simulate(
     table = count_table(counts)
     if out is not None:
         _save(counts, out)
-    ordered = {
-        name: pd.Categorical(table[name].replace("", None), order, ordered=True)
-        for name, order in label_orders(counts).items()
-    }
-    return table.assign(**ordered)
+    for name, order in label_orders(counts).items():
+        table[name] = pd.Categorical(table[name].where(table[name] != ""), order, ordered=True)
+    described = description_of(counts)
+    table.attrs[DECLARED] = {key: list(described.get(key, ())) for key in ("factors", "slopes")}
+    return table
 
 
 def power(
@@ -116,11 +119,10 @@ def power(
     """
     check_seed(seed)
     scenario = scenario_of(assumed)
-    rules, truth, preset = (
-        USUAL.changed(interval, rope),
-        scenario.structure.model,
-        assumed.get("preset", "default"),
-    )
+    rules, truth = USUAL.changed(interval, rope), scenario.structure.model
+    preset = assumed.get("preset", "default")
+    if subgroups:
+        measures(scenario.structure)  # It refuses a model that can have none.
     # The studies are analysed with the family and the terms that made them, under the preset's other settings.
     own = {name: getattr(truth, name) for name in ("likelihood", "family", "formulas", "items")}
     model = replace(

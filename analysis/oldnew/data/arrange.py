@@ -1,8 +1,6 @@
 """From tidy rows to a design: each factor's levels and scope, and who shares which new items."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from math import prod
 
 import pandas as pd
 
@@ -17,7 +15,8 @@ from oldnew.errors import InputError
 
 _SECOND_GROUP = (
     "is a second group for this participant. Correct it; or, if names recur between groups, list both columns "
-    "for `participant` in the study description; or, if it varies within people, give --factor group=ref,other."
+    "for `participant` in the study description; or, if it varies within people, give it another name under "
+    '[columns] there, as in kind = "group", and add --factor kind=ref,other.'
 )
 
 
@@ -41,7 +40,7 @@ def arrange(
         level, own = respell(rows[name], levels), None
         if any(levels) and (plain_group or (name in description.factors and name != "phase")):
             known = level.mask((level == "") | (new & description.shares_new(name)))
-            own = _own_levels(roles, name, known, rows["participant"], required=plain_group)
+            own = _own_levels(roles, name, known, rows["participant"], required=name == "group")
         scope: Scope = "within" if own is None else "between"
         if own is None and new.any():
             scope = _scope(roles, Factor(name, levels), rows[name][new], description, notes)
@@ -49,9 +48,12 @@ def arrange(
         if any(levels):
             factors.append(Factor(name, levels, scope))
     design = replace(design, factors=tuple(factors))
-    n_cells = sum(_combinations(design.factors_of(tree.status)) for tree in design.trees)
-    for size in (n_cells, _combinations(design.between)):
+    for size in (design.n_cells, design.n_groups):
         check_limit("cells in the design", size, roles.table.name, "Merge levels, or leave out a factor.")
+    if len(set(design.groups)) < len(design.groups):
+        raise InputError(
+            f"{roles.table.name}: commas in their levels give two groups one name. Rename a level."
+        )
     category = unify_codes(each(rows["category"], lambda label: "" if is_blank(label) else label))
     return design, rows.assign(category=category)
 
@@ -144,7 +146,3 @@ def _scope(
 
 def _share(name: str) -> str:
     return f'set new_shared_by = "{BUILT_IN.get(name, name)}"'
-
-
-def _combinations(factors: Sequence[Factor]) -> int:
-    return prod(len(factor.levels) for factor in factors)

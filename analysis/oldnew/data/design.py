@@ -110,7 +110,16 @@ class Design:
     @property
     def n_pools(self) -> int:
         """How many separate sets of new items there are."""
-        return prod(len(factor.levels) for factor in self.scoped("within"))
+        return _combinations(self.scoped("within"))
+
+    @property
+    def n_cells(self) -> int:
+        """Known without listing them, as they may be too many for that."""
+        return sum(_combinations(self.factors_of(tree.status)) for tree in self.trees)
+
+    @property
+    def n_groups(self) -> int:
+        return _combinations(self.between)
 
     @property
     def n_answers(self) -> int:
@@ -137,6 +146,10 @@ def crossing(factors: Sequence[Factor]) -> pd.DataFrame:
     """Every combination of levels, with the first factor changing fastest. No factors give one empty row."""
     rows = [row[::-1] for row in product(*(factor.levels for factor in reversed(factors)))]
     return pd.DataFrame(rows, range(len(rows)), [factor.name for factor in factors])
+
+
+def _combinations(factors: Sequence[Factor]) -> int:
+    return prod(len(factor.levels) for factor in factors)
 
 
 def joined(levels: Iterable[str]) -> str:

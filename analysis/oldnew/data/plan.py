@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -37,8 +38,12 @@ def plan_counts(
     sizes, cells = np.atleast_1d(participants), design.cells
     is_new = (cells["status"] == "new").to_numpy()
     new_trials = trials * len(crossing(design.scoped("shared"))) if new_trials is None else new_trials
-    if sizes.min() < 1 or sizes.sum() > MAX_PARTICIPANTS:
-        raise InputError(f"Plan for 1 to {MAX_PARTICIPANTS:,} participants, not {sizes.sum():,}.")
+    if not all(isinstance(number, Integral) for number in (*sizes, trials, new_trials)):
+        raise InputError("The numbers of participants and of trials must be whole numbers.")
+    if sizes.min() < 1 or not design.n_groups <= sizes.sum() <= MAX_PARTICIPANTS:
+        raise InputError(
+            f"Plan for {design.n_groups} to {MAX_PARTICIPANTS:,} participants, not {sizes.sum():,}."
+        )
     if min(trials, new_trials) < 1 or trials > MAX_TRIALS or new_trials > MAX_NEW_TRIALS:
         raise InputError(
             f"Plan for 1 to {MAX_TRIALS:,} old items a cell, and 1 to {MAX_NEW_TRIALS:,} new ones."
@@ -46,10 +51,12 @@ def plan_counts(
     people = _people(design, sizes.tolist())
     answers = np.zeros((len(people), len(cells), design.n_answers), np.int64)
     answers[..., 0] = np.where(is_new, new_trials, trials)
-    later = np.any(
-        [cells[each.name] != each.levels[0] for each in design.scoped("within")] or [is_new & False], axis=0
-    )
-    category = np.array(categories or ("", ""))[(np.arange(len(people))[:, None] + later) % 2]
+    later_pool = np.zeros(len(cells), bool)
+    for factor in design.scoped("within"):
+        later_pool |= (cells[factor.name] != factor.levels[0]).to_numpy()
+    # They swap from one round of the groups to the next, so that each group has both assignments.
+    rounds = np.arange(len(people))[:, None] // design.n_groups
+    category = np.array(categories or ("", ""))[(rounds + later_pool) % 2]
     return Counts.of_cells(design, people, answers, category)
 
 
@@ -59,11 +66,8 @@ def _people(design: Design, sizes: list[int]) -> pd.DataFrame:
     ]
     names = [str(name) for size in sizes for name in range(1, size + 1)]
     labels = [f"{name} ({study})" if study else name for name, study in zip(names, studies, strict=True)]
-    # In pairs, so that each group has both assignments of the categories.
-    groups = crossing(design.between)
-    people = groups.iloc[np.arange(len(names)) // 2 % len(groups)].set_axis(
-        pd.Index(labels, name="participant")
-    )
+    groups = crossing(design.between).iloc[np.arange(len(names)) % design.n_groups]
+    people = groups.set_axis(pd.Index(labels, name="participant"))
     scales = {SCALE: np.resize(design.scales, len(sizes)).repeat(sizes)} if design.scales else {}
     return people.assign(study=studies, name=names, **scales)[["study", "name", *people, *scales]]
 

@@ -22,6 +22,8 @@ from oldnew.errors import InputError
 
 Source: TypeAlias = pd.DataFrame | Path | str
 
+# Under this key, a DataFrame's `attrs` can list which of its columns are `factors` and `slopes`.
+DECLARED = "oldnew"
 # Besides the roles' own names, these mark a header.
 _USUAL_NAMES = ("hits", "misses", "false alarms", "correct rejections", "accuracy")
 
@@ -97,6 +99,8 @@ def locate(
         description, data = data, described_data(data)
     elif isinstance(data, Path) and description is None:
         description = find_description(data)
+    elif isinstance(data, pd.DataFrame) and description is None:
+        description = _declared_by(data)
 
     file = equations_file = None
     if isinstance(equations, str | Path):
@@ -122,6 +126,15 @@ def _existing(source: Source) -> pd.DataFrame | Path:
     if not source or not (path := Path(source).expanduser()).exists():
         raise InputError(f'There is no file or folder "{source}".')
     return path
+
+
+def _declared_by(frame: pd.DataFrame) -> dict[str, Any]:
+    """The factors and slopes that a simulated table names, as far as it still has their columns."""
+    declared = frame.attrs.get(DECLARED, {})
+    factors, slopes = (
+        [name for name in declared.get(key, ()) if name in frame] for key in ("factors", "slopes")
+    )
+    return {"factors": dict.fromkeys(factors, ()), "slopes": slopes}
 
 
 def _with_categorical_orders(description: Description, frame: pd.DataFrame) -> Description:

@@ -18,9 +18,9 @@ from oldnew.inference.task import Sampling, Task
 from oldnew.models.model import Model
 from oldnew.models.parameters import Parameters
 from oldnew.models.structure import Structure
-from oldnew.results.decisions import CLEAR, USUAL, Rules, decide
+from oldnew.results.decisions import USUAL, Rules
 from oldnew.results.estimates import INTERVAL, hdi
-from oldnew.results.judging import compared
+from oldnew.results.judging import ROUNDING, compared
 from oldnew.results.rows import memory_rows, term_rows
 from oldnew.results.scenario import Scenario
 from oldnew.results.subgroups.evidence import weigh_subgroups
@@ -59,20 +59,14 @@ def simulate_grid(
     new_trials: int | None = None,
 ) -> Iterator[Study]:
     """A study does not depend on the rest of the grid."""
-    if not 2 <= replicates <= MAX_STUDIES / max(len(participants) * len(trials), 1) or not (
-        participants and trials
-    ):
+    if replicates < 2 or not 0 < len(participants) * len(trials) * replicates <= MAX_STUDIES:
         raise InputError(
             f"Give participants, trials and at least 2 replicates, for at most {MAX_STUDIES:,} studies in all."
         )
     for size, length, number in product(sorted(set(participants)), sorted(set(trials)), range(replicates)):
-        rng = np.random.default_rng([seed, abs(size), abs(length), number])
-        yield Study(
-            size,
-            length,
-            *scenario.simulate(size, length, rng, new_trials=new_trials),
-            int(rng.integers(2**31)),
-        )
+        rng = np.random.default_rng([seed, int(abs(size)), int(abs(length)), number])
+        counts, weights = scenario.simulate(size, length, rng, new_trials=new_trials)
+        yield Study(size, length, counts, weights, int(rng.integers(2**31)))
 
 
 def effect_power(
@@ -113,19 +107,17 @@ def _verdict(task: Task) -> str:
 def _quantities(structure: Structure, given: Parameters, rules: Rules) -> dict[str, Quantity]:
     mean, found = (given["share"][..., None] * given["mean"]).sum(axis=-2), {}
     for label, (name, factor, row) in memory_rows(structure).query("factor != 'phase'").iterrows():
-        found[str(label)] = Quantity(
-            mean @ row, rules.rope_of(structure.parameters[name]) if factor else None, row
-        )
-    listed = {"phase", "condition"}, *({factor.name} for factor in structure.design.within)
+        rope = rules.rope_of(structure.parameters[name]) if factor else None
+        found[str(label)] = Quantity(mean @ row, rope, row)
+    within = {factor.name for factor in structure.design.within}
     for parameter, term, contrasts, rows, slopes in term_rows(structure):
-        if parameter.profile and not any(
-            set(term) <= names & {f.name for f in structure.design.within} for names in listed
-        ):
-            values, rope = compared(structure, given, parameter.name, rows, slopes), rules.rope_of(parameter)
+        among_the_rows = set(term) <= within and (len(term) == 1 or set(term) == {"phase", "condition"})
+        if parameter.profile and not among_the_rows:
+            values = compared(structure, given, parameter.name, rows, slopes)
+            rope = rules.rope_of(parameter) / structure.sd_of(slopes)
             prefix = "" if parameter.name == "memory" else f"{parameter.name}: "
             for place, contrast in enumerate(contrasts):
-                label = f"{prefix}{':'.join(term)}, {contrast}"
-                found[label] = Quantity(values[..., place], rope / structure.sd_of(slopes), None)
+                found[f"{prefix}{':'.join(term)}, {contrast}"] = Quantity(values[..., place], rope, None)
     return found
 
 
@@ -134,48 +126,37 @@ def _outcomes(
 ) -> Iterator[tuple[str, str, float]]:
     yield CONVERGED, "", float(fit.converged)
     if not fit.converged:
-        yield from (
-            (measure, name, 0.0) for name, true in truths.items() if true.rope for measure in (FOUND, SETTLED)
-        )
+        effects = [name for name, truth in truths.items() if truth.rope]
+        yield from ((measure, name, 0.0) for name in effects for measure in (FOUND, SETTLED))
         return
     people = fit.participants["weights"].to_numpy().mean(axis=(0, 1))
-    for name, (values, rope, row) in _quantities(fit.structure, fit.parameters(), rules).items():
-        draws, truth, true_row = values.ravel(), float(truths[name].values), truths[name].row
-        lower, upper = hdi(draws, rules.interval)
+    for name, (draws, rope, row) in _quantities(fit.structure, fit.parameters(), rules).items():
+        truth, true_row = float(truths[name].values), truths[name].row
+        lower, upper = hdi(draws.ravel(), rules.interval)
         if rope:
-            decision = decide({"lower": lower, "upper": upper, "pr_rope": np.mean(abs(draws) < rope)}, rope)
             # Where there is no effect, either direction is a false alarm.
-            found = decision.sign != 0 and decision.sign * truth > -1e-9
-            yield FOUND, name, float(found)
-            yield (
-                SETTLED,
-                name,
-                float(
-                    found and decision.strength == CLEAR
-                    if abs(truth) > rope
-                    else -rope < lower and upper < rope
-                ),
-            )
+            yield FOUND, name, float((lower > 0 and truth > -ROUNDING) or (upper < 0 and truth < ROUNDING))
+            yield SETTLED, name, float(_side(lower, rope) == _side(truth, rope) == _side(upper, rope))
         yield COVERAGE, name, float(lower <= truth <= upper)
         yield ERROR, name, abs(draws.mean() - truth)
         if true_row is not None and np.ptp(own @ true_row) > 1e-6:
             yield INDIVIDUALS, name, np.corrcoef(people @ row, own @ true_row)[0, 1]
 
 
+def _side(value: float | np.ndarray, rope: float) -> int:
+    """Below, inside or above the ROPE."""
+    return int(value > rope) - int(value < -rope)
+
+
 def _average(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
-    outcomes = pd.DataFrame(rows, columns=[*GRID, "measure", "quantity", "value"])
-    table = (
-        outcomes.groupby([*GRID, "measure", "quantity"], sort=False)["value"]
-        .agg(value="mean", mcse="sem", n="size")
-        .reset_index()
-    )
+    labels = [*GRID, "measure", "quantity"]
+    outcomes = pd.DataFrame(rows, columns=[*labels, "value"]).groupby(labels, sort=False)["value"]
+    table = outcomes.agg(value="mean", mcse="sem", n="size").reset_index()
     # Agresti and Coull's adjustment, so that a rate of 0 or 1 does not look certain.
-    adjusted = (table["value"] * table["n"] + 2) / (table["n"] + 4)
-    return table.assign(
-        mcse=table["mcse"].mask(
-            table["measure"].isin(RATES), np.sqrt(adjusted * (1 - adjusted) / (table["n"] + 4))
-        )
-    )
+    rates = table[table["measure"].isin(RATES)]
+    adjusted = (rates["value"] * rates["n"] + 2) / (rates["n"] + 4)
+    table.loc[rates.index, "mcse"] = np.sqrt(adjusted * (1 - adjusted) / (rates["n"] + 4))
+    return table
 
 
 def participants_needed(errors: pd.Series, distance: float, *, chance: float = 0.8) -> int:

@@ -1,5 +1,6 @@
 """What is assumed to be true in a study that has not been run: from the paper, from a fit, or from a design."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -51,8 +52,10 @@ class Scenario:
             )
         if len(fit.counts.design.scales) > 1:
             raise InputError("A planned study has one rating scale. Use a fit to the studies that had it.")
-        categories = fit.counts.categories[:2] if "category_effect" in fit.posterior else None
-        return cls(fit.structure, posterior_means(fit), categories)  # type: ignore[arg-type]
+        if "category_effect" not in fit.posterior:
+            return cls(fit.structure, posterior_means(fit))
+        first, second = fit.counts.categories
+        return cls(fit.structure, posterior_means(fit), (first, second))
 
     @classmethod
     def of_design(cls, design: Design, model: Model) -> Self:
@@ -60,18 +63,8 @@ class Scenario:
         structure = _structure(model, design)
         mean, sd = structure.typical_weights, np.full(len(structure.weights), USUAL_SD * model.family.unit)
         if paper_parameters(model) is not None:
-            paper = cls.of_paper(model)
-            for place, weight in enumerate(structure.weights):
-                like = [_kind(each) == _kind(weight) for each in paper.structure.weights]
-                if any(like) and not weight.slope:
-                    mean[place] = 0 if weight.term else paper.parameters["mean"][0, like].mean()
-                    # In the paper's coding, a phase's weight is summed over the conditions.
-                    summed = (
-                        _reach(paper.structure, like) / _reach(structure, [place])
-                        if weight.term == ("phase",)
-                        else 1
-                    )
-                    sd[place] = paper.parameters["sd"][like].mean() * summed
+            for place, estimates in _like_the_paper(structure, cls.of_paper(model)):
+                mean[place], sd[place] = estimates
         parameters = {
             "mean": mean[None],
             "share": np.ones(1),
@@ -99,24 +92,38 @@ class Scenario:
         plan = plan_counts(
             structure.design, participants, trials=trials, new_trials=new_trials, categories=self.categories
         )
-        if row_predictors(structure.model.formulas, structure.design):
+        if of_trials := row_predictors(structure.model.formulas, structure.design):
             plan = trial_by_trial(plan)
         plan = with_numbers(plan, structure.standards, rng)
         layout = Layout.of(structure, plan)
         weights = draw_weights(self.parameters, layout, rng)
         counts = draw_answers(layout, plan, weights, with_items(self.parameters, layout, rng), rng)
         own = weights - nuisance_shift(self.parameters, layout)
-        return counts.added_up(row_predictors(structure.model.formulas, structure.design)), own.T
+        return counts.added_up(of_trials), own.T
 
 
 def _structure(model: Model, design: Design, categories: tuple[str, str] | None = None) -> Structure:
     """With the paper's coding, and slopes along standard normal predictors."""
     standards = {slope.name: (0.0, 1.0) for slope in design.slopes}
-    plan = trial_by_trial(plan_counts(design, 4, trials=2, categories=categories))
+    plan = trial_by_trial(plan_counts(design, 4 * design.n_groups, trials=2, categories=categories))
     plan = with_numbers(plan, standards, np.random.default_rng(0))
     items = model.items or (None if any(formula.items for formula in model.formulas) else False)
     model = replace(model, coding="paper", items=items).for_data(plan)
     return replace(Structure.of(model, plan), standards=standards)
+
+
+def _like_the_paper(structure: Structure, paper: Scenario) -> Iterator[tuple[int, tuple[float, float]]]:
+    """The position, the mean and the SD of each weight of a kind that the paper has."""
+    for place, weight in enumerate(structure.weights):
+        like = [_kind(each) == _kind(weight) for each in paper.structure.weights]
+        if weight.slope or not any(like):
+            continue
+        mean = 0 if weight.term else paper.parameters["mean"][0, like].mean()
+        sd = paper.parameters["sd"][like].mean()
+        if weight.term == ("phase",):
+            # In the paper's coding such a weight is summed over the conditions, however many they are.
+            sd *= _reach(paper.structure, like) / _reach(structure, [place])
+        yield place, (mean, sd)
 
 
 def _kind(weight: Weight) -> tuple[str, str]:

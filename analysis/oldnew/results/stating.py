@@ -2,17 +2,30 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import brentq
 
 from oldnew.errors import InputError
 from oldnew.models.coding import Matrix, constant, each_level, of_term, steps
+from oldnew.models.family import Parameter
 from oldnew.models.parameters import covariance
 from oldnew.models.structure import Structure
 from oldnew.results.judging import compared
 from oldnew.results.rows import TermRows, over_cells, simple_effects, term_rows
 from oldnew.results.scenario import Scenario
+
+# On any link's scale.
+WIDEST = 8.0
+
+
+class ConditionEffects(NamedTuple):
+    """The `names` of each, its row over the weights, and the change in the weights that raises it alone by one."""
+
+    names: list[tuple[str, ...]]
+    rows: Matrix
+    moves: Matrix
 
 
 def with_means(scenario: Scenario, means: Mapping[str, float]) -> Scenario:
@@ -23,17 +36,21 @@ def with_means(scenario: Scenario, means: Mapping[str, float]) -> Scenario:
             raise InputError(
                 f"The {structure.model.label} model has no {name}. It has: {', '.join(structure.parameters)}."
             )
-        inverse, place = structure.parameters[name].link.inverse, structure.labels.index(name)
-        if not inverse(-8.0) < value < inverse(8.0):
-            bounds = (
-                "0 and 1, as it is a probability,"
-                if structure.parameters[name].link.probability
-                else f"{inverse(-8.0):.0f} and {inverse(8.0):,.0f},"
-            )
-            raise InputError(f"In this model {name} lies between {bounds} not at {value}.")
-        wanted = brentq(lambda at: inverse(at) - value, -8, 8)  # noqa: B023
-        mean[:, place] += wanted - scenario.parameters["share"] @ mean[:, place]
-    return replace(scenario, parameters={**scenario.parameters, "mean": mean})
+        place = structure.labels.index(name)
+        present = scenario.parameters["share"] @ mean[:, place]
+        mean[:, place] += _on_link(structure.parameters[name], value) - present
+    return _with(scenario, mean=mean)
+
+
+def _on_link(parameter: Parameter, value: float) -> float:
+    inverse = parameter.link.inverse
+    if not inverse(-WIDEST) < value < inverse(WIDEST):
+        why = ", as it is a probability" if parameter.link.probability else ""
+        raise InputError(
+            f"In this model {parameter.name} lies between {inverse(-WIDEST):.0f} and {inverse(WIDEST):,.0f}{why}, "
+            f"not at {value}."
+        )
+    return brentq(lambda at: inverse(at) - value, -WIDEST, WIDEST)
 
 
 def with_effects(scenario: Scenario, effects: Mapping[str, float]) -> Scenario:
@@ -45,20 +62,18 @@ def with_effects(scenario: Scenario, effects: Mapping[str, float]) -> Scenario:
     if not np.isfinite(list(effects.values())).all():
         raise InputError("Effects must be finite numbers.")
     structure = scenario.structure
-    names, rows, moves = _condition_effects(structure)
-    terms = {f"{each.parameter.name}~{':'.join(each.term)}": each for each in term_rows(structure)}
+    conditions, terms = _condition_effects(structure), list(term_rows(structure))
     for name, value in sorted(effects.items(), key=lambda effect: (bool(effect[0]), ":" in effect[0])):
-        term = terms.get(name.replace(" ~ ", "~")) or terms.get(f"{structure.model.scale.name}~{name}")
-        if named := [place for place, own in enumerate(names) if name in own]:
-            mean = scenario.parameters["mean"]
-            change = (value - rows[named] @ (scenario.parameters["share"] @ mean)) @ moves[named]
-            scenario = replace(scenario, parameters={**scenario.parameters, "mean": mean + change})
-        elif term:
+        if named := [place for place, own in enumerate(conditions.names) if name in own]:
+            scenario = _with_conditions(scenario, conditions, named, value)
+        elif term := next((each for each in terms if _is_named(each, name, structure)), None):
             scenario = _with_term(scenario, term, value)
         else:
-            valid = [*(label for own in names for label in own[1:3] if label), *terms]
+            valid = [label for own in conditions.names for label in own[1:3] if label]
+            valid += [f"{each.parameter.name}~{':'.join(each.term)}" for each in terms]
             raise InputError(
-                f"There is no effect for {name!r}. There are effects for: {', '.join(dict.fromkeys(valid)) or 'none'}."
+                f"There is no {f'effect for {name!r}' if name else 'condition effect'}. "
+                f"There are effects for: {', '.join(dict.fromkeys(valid)) or 'none'}."
             )
     return scenario
 
@@ -68,58 +83,71 @@ def with_effect_sd(scenario: Scenario, sd: float) -> Scenario:
     if not 0 <= sd < np.inf:
         raise InputError("The SD of the effects must be a finite number, and cannot be negative.")
     (_, rows, moves), spread = _condition_effects(scenario.structure), covariance(scenario.parameters)
-    present = np.sqrt(np.diag(rows @ spread @ rows.T))
-    scaling = np.eye(len(spread)) + moves.T * (sd / present.clip(1e-12) - 1) @ rows
+    present = np.sqrt(np.diag(rows @ spread @ rows.T).clip(1e-18))
+    scaling = np.eye(len(spread)) + moves.T * (sd / present - 1) @ rows
     spread = scaling @ spread @ scaling.T
+    if (sd and (present < 1e-6).any()) or not np.allclose(np.diag(rows @ spread @ rows.T), sd**2):
+        raise InputError(
+            "Under these formulas the condition effects cannot each have that SD over participants."
+        )
     sds = np.sqrt(np.diag(spread).clip(0))
     correlation = np.where(np.eye(len(sds)), 1, spread / np.outer(sds, sds).clip(1e-12))
-    return replace(scenario, parameters={**scenario.parameters, "sd": sds, "correlation": correlation})
+    return _with(scenario, sd=sds, correlation=correlation)
 
 
-def _condition_effects(structure: Structure) -> tuple[list[tuple[str, ...]], Matrix, Matrix]:
-    """The names of each, its row over the weights, and the change in the weights that raises it alone by one.
-
-    In a design with no conditions, they are the main effects of the other factors within participants but phase.
-    """
-    memory = structure.model.scale.name
+def _condition_effects(structure: Structure) -> ConditionEffects:
+    """In a design with no conditions, they are the main effects of the other factors within people but phase."""
+    design, memory = structure.design, structure.model.scale
     effects = [
-        each for each in simple_effects(structure) if each.parameter.name == memory and each.factor != "phase"
+        each for each in simple_effects(structure) if each.parameter == memory and each.factor != "phase"
     ]
     effects = [each for each in effects if each.factor == "condition"] or effects
-    cells, names, rows, moves = structure.to_cells(memory), [], [], []
+    cells = structure.to_cells(memory.name)
+    names: list[tuple[str, ...]] = []
+    rows, moves = [np.zeros((0, len(cells)))], [np.zeros((0, len(cells)))]
     for effect in effects:
-        by_phase = "phase" in effect.labels and (effect.labels["phase"] != "").any()
-        taken = {each.name: constant for each in structure.design.within} | {effect.factor: steps}
-        rows += list(effect.matrix @ cells)
-        moves += list(
-            over_cells(structure.design, taken | ({"phase": each_level} if by_phase else {}))[1]
-            @ np.linalg.pinv(cells).T
-        )
+        taken = {each.name: constant for each in design.within} | {effect.factor: steps}
+        if "phase" in effect.labels and (effect.labels["phase"] != "").any():
+            taken["phase"] = each_level
+        rows.append(effect.matrix)
+        moves.append(over_cells(design, taken)[1])
         for labels in effect.labels.to_dict("records"):
             phase, level = labels.get("phase", ""), labels[effect.factor]
             names.append(("", phase, level, f"{phase}:{level}"))
-    return names, np.reshape(rows, (-1, cells.shape[1])), np.reshape(moves, (-1, cells.shape[1]))
+    return ConditionEffects(names, np.vstack(rows) @ cells, np.vstack(moves) @ np.linalg.pinv(cells).T)
+
+
+def _with_conditions(
+    scenario: Scenario, effects: ConditionEffects, named: list[int], value: float
+) -> Scenario:
+    mean, share = scenario.parameters["mean"], scenario.parameters["share"]
+    mean = mean + (value - effects.rows[named] @ (share @ mean)) @ effects.moves[named]
+    if not np.allclose(effects.rows[named] @ (share @ mean), value):
+        raise InputError(
+            "Under this formula the effect of condition is the same in every phase. Give it once."
+        )
+    return _with(scenario, mean=mean)
+
+
+def _is_named(term: TermRows, name: str, structure: Structure) -> bool:
+    parameter, _, predictors = name.rpartition("~")
+    named = parameter.strip() or structure.model.scale.name, set(map(str.strip, predictors.split(":")))
+    return named == (term.parameter.name, set(term.term))
 
 
 def _with_term(scenario: Scenario, term: TermRows, value: float) -> Scenario:
-    structure, parameters, name = scenario.structure, dict(scenario.parameters), term.parameter.name
-    present = compared(structure, parameters, name, term.matrix, term.slopes)
-    factors = structure.design.within + (structure.design.between if structure.shifts else ())
-    cells = ((value - present) * structure.sd_of(term.slopes)) @ of_term(term.term, factors, steps, constant)[
-        1
-    ]
-    trial_slope = "".join(set(term.slopes) & set(structure.trial_slopes))
-    change = (
-        cells.reshape(-1, len(structure.coding)) @ np.linalg.pinv(structure.to_cells(name, trial_slope)).T
-    )
-    if (
-        of_person := [slope in term.slopes for slope in structure.person_slopes]
-        if set(term.slopes) - {trial_slope}
-        else None
-    ):
-        parameters["slope"] = parameters["slope"] + np.reshape(of_person, (-1, 1, 1)) * change
-    elif any(factor.name in term.term for factor in structure.design.between):
-        parameters["group_effect"] = parameters["group_effect"] + change
-    else:
-        parameters["mean"] = parameters["mean"] + change[0]
-    return replace(scenario, parameters=parameters)
+    structure, given, name = scenario.structure, scenario.parameters, term.parameter.name
+    lacking = value - compared(structure, given, name, term.matrix, term.slopes)
+    _, moves = of_term(term.term, structure.factors, steps, constant)
+    cells = (lacking * structure.sd_of(term.slopes) @ moves).reshape(-1, len(structure.coding))
+    trial_slope = next((each for each in term.slopes if each in structure.trial_slopes), "")
+    change = cells @ np.linalg.pinv(structure.to_cells(name, trial_slope)).T  # (group, weight)
+    if any(of_person := [slope in term.slopes for slope in structure.person_slopes]):
+        return _with(scenario, slope=given["slope"] + np.reshape(of_person, (-1, 1, 1)) * change)
+    if any(factor.name in term.term for factor in structure.design.between):
+        return _with(scenario, group_effect=given["group_effect"] + change)
+    return _with(scenario, mean=given["mean"] + change[0])
+
+
+def _with(scenario: Scenario, **parameters: np.ndarray) -> Scenario:
+    return replace(scenario, parameters={**scenario.parameters, **parameters})
