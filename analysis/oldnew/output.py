@@ -63,6 +63,11 @@ def written_files(folder: Path) -> set[str]:
     return set(_read_manifest(folder)[1])
 
 
+def recorded_inputs(folder: Path) -> dict[str, str]:
+    """What the results in a folder depend on."""
+    return _read_manifest(folder)[0]
+
+
 @contextmanager
 def _scratch_in(folder: Path) -> Iterator[Path]:
     with ExitStack() as entered:

@@ -6,8 +6,9 @@ from typing import Any
 
 from oldnew.api.reading import Data, Reading, as_experiment
 from oldnew.data.experiment import Experiment
+from oldnew.models.model import is_tree
 from oldnew.models.presets import PresetName
-from oldnew.reporting.settings import Settings, is_tree
+from oldnew.reporting.settings import Settings, several
 
 
 class Choices(Reading, total=False):
@@ -32,8 +33,9 @@ def choose(data: Data, model: Path | str | None, choices: Choices) -> tuple[Expe
     if unknown := [name for name in chosen if name not in Choices.__annotations__]:
         raise TypeError(f"Unexpected keyword argument {unknown[0]!r}.")
     chosen = {name: value for name, value in chosen.items() if value is not None}
-    if "formula" in chosen:
-        chosen["formulas"] = chosen.pop("formula")
+    chosen["formulas"] = several(chosen.get("formulas")) + several(chosen.pop("formula", None))
+    if model is None and isinstance(reading.get("equations"), str | Path):
+        model = reading["equations"]
     settings = None if model is None else Settings(str(model), **chosen)
     if settings and is_tree(model):
         reading["equations"] = settings.declared().family.tree

@@ -11,11 +11,12 @@ from oldnew.api.reading import Data
 from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
 from oldnew.inference.runner import Runner
-from oldnew.output import output_folder
+from oldnew.models.model import is_tree
+from oldnew.output import output_folder, recorded_inputs
 from oldnew.reporting import steps
 from oldnew.reporting.outcomes import Comparison, Subgroups
 from oldnew.reporting.result import Result
-from oldnew.reporting.settings import is_tree
+from oldnew.reporting.settings import several
 from oldnew.results.decisions import USUAL
 from oldnew.results.ranking import COMPARED
 
@@ -82,11 +83,10 @@ def fit(
         raise InputError("A fit that may have failed is not written to a folder. Leave out `out`.")
     with _draft(out, steps.FIT_FILES, lambda: settings.inputs(experiment) | {"along": str(names)}) as draft:
         if names:
-            learnt = steps.LEARNING_RATE in names and experiment.expectancy is not None
-            everyone = len(task.counts)
-            task = steps.curve_task(
-                experiment, settings, names, steps.learn(experiment, settings) if learnt else None
-            )
+            everyone, learning = len(task.counts), None
+            if steps.LEARNING_RATE in names and experiment.expectancy is not None:
+                learning = steps.learn(experiment, settings)
+            task = steps.curve_task(experiment, settings, names, learning)
             if dropped := everyone - len(task.counts):
                 log.warning("Note: Participants left out for want of a covariate: %d.", dropped)
         result = Result.of(Runner(progress=progress).run([task])[0], settings.rules)
@@ -118,9 +118,9 @@ def load(
         raise InputError(f"There is no file {file}.")
     result = Result.of(Fit.load(file), rules)
     if out is not None:
-        own = file.name == "fit.nc" and Path(out).expanduser().resolve() == file.parent.resolve()
-        # Another folder's comparison or verdict would be about other data.
-        with output_folder(out, steps.FIT_FILES, {} if own else {"data": str(file.resolve())}) as draft:
+        # So the tables never stand beside a comparison or a verdict that is about other data.
+        inputs = recorded_inputs(file.parent) if file.name == "fit.nc" else {}
+        with output_folder(out, steps.FIT_FILES, inputs or {"data": str(file.resolve())}) as draft:
             steps.write_fit(result, draft)
     return result
 
@@ -136,30 +136,32 @@ def compare(
     """Rank `models` by how well they predict a participant who was left out.
 
     By default they are the 2HT, 1HT and SDT, or the four models of ratings. The other options are those of `fit`,
-    but items have effects only if asked for. The result has a `table` and an `explanation`.
+    but items have effects only if asked for, and each model takes those priors and formulas that it has a use for.
+    The result has a `table` and an `explanation`.
 
     Examples
     --------
     >>> compare("trials.csv", conditions=["shallow", "deep"]).table  # doctest: +SKIP
     """
-    named = list(
-        dict.fromkeys(
-            str(name).strip() for name in (models.split(",") if isinstance(models, str) else models or ())
-        )
-    )
-    priors, choices["priors"] = choices.get("priors") or {}, None
+    listed = models.split(",") if isinstance(models, str) else models or ()
+    named = list(dict.fromkeys(str(name).strip() for name in listed))
+    # Not every model need have every prior or parameter.
+    priors = choices.pop("priors", None) or {}
+    formulas = several(choices.pop("formulas", None)) + several(choices.pop("formula", None))
     experiment, settings = choose(data, named[0] if named else None, choices)
     names = named or COMPARED[settings.declared().family.kind]
     # Each tree orders its categories in its own way.
-    readings = {name: choose(data, name, choices)[0] for name in names[1:] if is_tree(name)}
-    tasks = steps.comparison_tasks({name: readings.get(name, experiment) for name in names}, settings, priors)
+    readings = {name: choose(data, name, choices)[0] if is_tree(name) else experiment for name in names[1:]}
+    tasks = steps.comparison_tasks({names[0]: experiment} | readings, settings, priors, formulas)
 
     def inputs() -> dict[str, str]:
-        stated = settings.inputs(experiment) | {"priors": str(dict(sorted(priors.items())))}
+        shared = {"priors": str(dict(sorted(priors.items()))), "formulas": str(formulas)}
+        stated = settings.inputs(experiment) | shared
         return {name: value for name, value in stated.items() if name not in ("model", "items")}
 
+    runner = Runner(progress=progress)
     with _draft(out, steps.COMPARISON_FILES, inputs) as draft:
-        comparison = steps.compare_models(Runner(progress=progress).run(tasks), Runner(progress=progress))
+        comparison = steps.compare_models(runner.run(tasks), runner)
         if draft:
             steps.write_comparison(comparison, draft)
     return comparison

@@ -1,8 +1,5 @@
 """The `oldnew` command. Commands import what is heavy inside their bodies, so that `--help` is quick."""
 
-import os
-import shutil
-import warnings
 from typing import Any
 
 import click
@@ -34,11 +31,6 @@ def main() -> None:
     Start with `oldnew check DATA`. If it cannot read your layout, `oldnew init DATA` drafts a description.
     """
     collect_rarely()
-    # ArviZ announces its next major version once a day, which is nothing that our users can act on.
-    warnings.filterwarnings("ignore", r"\s*ArviZ is undergoing")
-    if not (shutil.which("g++") or shutil.which("clang++")):
-        # JAX does our compiling, but PyTensor would warn of a slow run, in each process.
-        os.environ.setdefault("PYTENSOR_FLAGS", "cxx=")
 
 
 main.add_command(reading.check)

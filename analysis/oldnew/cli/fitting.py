@@ -46,7 +46,7 @@ def fit(data: Data, out: Path | None, **options: Any) -> None:
 @click.argument("saved", type=click.Path(exists=True, path_type=Path))
 @rule_options
 @out_option(required=False)
-def show_fit(saved: Path, **options: Any) -> None:
+def show_fit(saved: Path, out: Path | None, **options: Any) -> None:
     """Print a saved fit's estimates, with any interval or ROPE.
 
     SAVED is a fit.nc, or the folder that holds it. Nothing is sampled. With --out it writes the tables again.
@@ -55,9 +55,11 @@ def show_fit(saved: Path, **options: Any) -> None:
     Example:
       oldnew show results --interval 95 --out results
     """
-    result = oldnew.load(saved, **options)
+    result = oldnew.load(saved, out=out, **options)
     show_facts(result.facts())
     _show_estimates(result)
+    if out is not None:
+        _show_where(out)
 
 
 @click.command()

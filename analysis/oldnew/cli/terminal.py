@@ -25,10 +25,12 @@ def _plainly(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("oldnew-plainly", _plainly)
 
 
-def show(text: "RenderableType", *, style: str | None = None, soft_wrap: bool = False) -> None:
+def show(
+    text: "RenderableType", *, style: str | None = None, soft_wrap: bool = False, width: int | None = None
+) -> None:
     from rich.console import Console
 
-    console = Console(markup=False, emoji=False, highlight=False)
+    console = Console(markup=False, emoji=False, highlight=False, width=width)
     if hasattr(console.file, "reconfigure"):
         # A terminal that cannot show a character is no reason to fail after the work is done.
         console.file.reconfigure(errors="oldnew-plainly")
@@ -56,16 +58,25 @@ def show_csv(frame: "pd.DataFrame") -> None:
 
 
 def show_table(shown: "tables.Table") -> None:
+    """Text wraps between words to fit a terminal. No word or number is broken, and no row in a file."""
     from rich import box
+    from rich.cells import cell_len
+    from rich.console import Console
     from rich.table import Table
 
-    from oldnew.present import table as tables
+    from oldnew.present.table import text_of
 
-    columns = shown.shown()
+    columns, console = shown.shown(), Console()
+    texts = [[text_of(each["heading"]), *map(text_of, each["cells"])] for each in columns]
+    whole = [max(map(cell_len, column)) for column in texts]
+    words = [max(cell_len(word) for text in column for word in text.split(" ")) for column in texts]
+    least = [w if each["numeric"] else word for each, w, word in zip(columns, whole, words, strict=True)]
+    margins, widths = 2 * len(columns), list(whole)
+    while console.is_terminal and sum(widths) + margins > console.width and widths != least:
+        widths[max(range(len(widths)), key=lambda place: widths[place] - least[place])] -= 1
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for each in columns:
-        heading, numeric = tables.text_of(each["heading"]), each["numeric"]
-        table.add_column(heading, justify="right" if numeric else "left", overflow="fold", no_wrap=numeric)
-    for row in zip(*(each["cells"] for each in columns), strict=True):
-        table.add_row(*map(tables.text_of, row))
-    show(table)
+    for each, (heading, *_), width in zip(columns, texts, widths, strict=True):
+        table.add_column(heading, justify="right" if each["numeric"] else "left", max_width=width)
+    for row in list(zip(*texts, strict=True))[1:]:
+        table.add_row(*row)
+    show(table, width=sum(widths) + 2 * margins)

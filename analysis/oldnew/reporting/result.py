@@ -8,16 +8,18 @@ import xarray as xr
 
 from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
+from oldnew.present.notation import listing
 from oldnew.present.table import Table
 from oldnew.present.tables import changes_table, effects_table, estimates_table
 from oldnew.results.cells import cell_values, parameter_of
 from oldnew.results.contrasts import CONTRAST_COLUMNS, Cells, contrast_estimates
 from oldnew.results.curves import curve_changes, curves
-from oldnew.results.decisions import USUAL, Rules
+from oldnew.results.decisions import DEPENDS, USUAL, Rules
 from oldnew.results.effects import EFFECT_COLUMNS, effects
 from oldnew.results.goodness import Goodness, goodness_of_fit
 from oldnew.results.participants import mean_reliability, participant_estimates
 from oldnew.results.roc import roc_points
+from oldnew.results.rows import is_of_one_scale
 from oldnew.results.summary import SUMMARY_COLUMNS, label_columns, summarise
 
 UNTESTED = "not tested"
@@ -86,7 +88,7 @@ class Result(Fit):
         >>> fit.contrast({("post", "CS+"): 1, ("post", "CS-"): -1})  # doctest: +SKIP
         """
         table = contrast_estimates(self, cells, self.rules.changed(interval), parameter=parameter, rope=rope)
-        return self._with_verdict(table[[*CONTRAST_COLUMNS, *["higher_means"] * table["higher_means"].any()]])
+        return self._with_verdict(table[CONTRAST_COLUMNS])
 
     def curves(self, *, interval: float | None = None, rope: float | None = None) -> pd.DataFrame:
         """Memory and its effects at even steps `x` along each covariate: what `curves.csv` holds."""
@@ -110,7 +112,8 @@ class Result(Fit):
         chosen = parameter_of(self, parameter)
         values = cell_values(self, chosen.name)
         draws = values.copy(data=chosen.link.inverse(values.to_numpy())).rename(chosen.quantity)
-        return draws if self.verdict is None else draws.assign_attrs(verdict=self.verdict)
+        notes = {"higher_means": chosen.higher, "verdict": self.verdict}
+        return draws.assign_attrs({name: text for name, text in notes.items() if text})
 
     def facts(self) -> dict[str, str]:
         """What was fitted to what, and how well the sampler did."""
@@ -131,7 +134,7 @@ class Result(Fit):
     def overview(self) -> dict[str, Table]:
         """The main results as tables to read, by title: the estimates of each group, and then the effects."""
         summary, interval, tables = summarise(self, self.rules), self.rules.interval, {}
-        of_scale = summary["quantity"].str.fullmatch(r".*_\d+_of_\d+")
+        of_scale = summary["quantity"].map(lambda quantity: is_of_one_scale(quantity, self.counts.design))
         repeated = summary["quantity"].str.startswith("overall_") & (len(self.structure.coding) == 1)
         # The table of effects has all of them, but for those of condition within each phase.
         by_phase = (
@@ -149,19 +152,22 @@ class Result(Fit):
         return tables
 
     def legend(self) -> str:
-        """The units and ROPEs of the effects."""
-        ropes: dict[tuple[str, float], list[str]] = {}
-        for name in self.structure.parts:
+        """The units and ROPEs of the effects, and what their table may leave unclear."""
+        found, ropes = self.effects(), dict[str, list[str]]()
+        if found.empty:
+            return ""
+        for name in found["parameter"].unique():
             parameter = self.structure.parameters[name]
-            ropes.setdefault((parameter.link.unit, self.rules.rope_of(parameter)), []).append(name)
-        units = [
-            f"on {', '.join(names)} are in {unit}, with a ROPE of ±{rope:g}"
-            for (unit, rope), names in ropes.items()
-        ]
-        slopes = " A slope is per unit, and its ROPE per SD of its predictor." * bool(
-            self.structure.standards
-        )
-        return f"Effects {'; those '.join(units)}.{slopes} BF₀₁ is the evidence for no effect at all."
+            unit = f"{parameter.link.unit}, with a ROPE of ±{self.rules.rope_of(parameter):g}"
+            ropes.setdefault(unit, []).append(name)
+        units = "; those ".join(f"on {listing(names)} are in {unit}" for unit, names in ropes.items())
+        applies = {
+            "A slope is per unit, and its ROPE per SD of its predictor.": bool(self.structure.standards),
+            "BF₀₁ is the evidence for no effect at all.": found["bf01"].notna().any(),
+            "An effect on memory depends on the model where bias differs too, and threshold and signal-detection "
+            "models disagree about it.": DEPENDS in set(found["decision"]),
+        }
+        return " ".join([f"Effects {units}.", *(sentence for sentence in applies if applies[sentence])])
 
     def __repr__(self) -> str:
         facts = "\n".join(f"{name}: {fact}".replace("\n", "\n  ") for name, fact in self.facts().items())
@@ -170,7 +176,7 @@ class Result(Fit):
         tables = [
             f"{title}\n{table.texts().to_string(index=False)}" for title, table in self.overview().items()
         ]
-        return "\n\n".join([facts, *tables, self.legend()])
+        return "\n\n".join(filter(None, [facts, *tables, self.legend()]))
 
     def _with_verdict(self, table: pd.DataFrame) -> pd.DataFrame:
         return table if self.verdict is None else table.assign(verdict=self.verdict)

@@ -1,6 +1,6 @@
 """The analyses that the verbs and the report share, and the files that each of them writes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,7 +13,9 @@ from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
 from oldnew.inference.runner import Runner
 from oldnew.inference.task import Task
+from oldnew.models.importing import quietly
 from oldnew.models.learning import Missed
+from oldnew.models.model import parse_formulas
 from oldnew.models.presets import PRESETS
 from oldnew.reporting.outcomes import Comparison, Subgroups
 from oldnew.reporting.result import Result
@@ -25,7 +27,7 @@ LEARNING_RATE = "learning_rate"
 FIT_FILES = ("fit.nc", "summary.csv", "effects.csv", "participants.csv", "curves.csv", "roc.csv")
 COMPARISON_FILES = ("comparison.csv",)
 SUBGROUP_FILES = ("verdict.json", "mixture.nc", "mixture.csv", "membership.csv")
-# Where the test finds no groups, a mixture's chains may wander for hours. It then gets so many draws for each of its ESS.
+# Where the test finds no groups, a mixture's chains may wander for hours. They then get so many draws an ESS.
 DOUBTFUL_DRAWS = 1.5
 
 
@@ -41,7 +43,8 @@ class Learning:
 
 def learn(experiment: Experiment, settings: Settings) -> Learning:
     # Reading a saved analysis should not have to wait for PyMC to load.
-    from oldnew.inference.learning import fit_learning
+    with quietly():
+        from oldnew.inference.learning import fit_learning
 
     found = fit_learning(experiment.expectancy, missed=PRESETS[settings.preset].missed_expectancy)
     return Learning(experiment.expectancy, found.rates, found.missed, found.mode)
@@ -74,37 +77,46 @@ def curve_task(
 
 
 def comparison_tasks(
-    models: Mapping[str, Experiment], settings: Settings, priors: Mapping[str, str]
+    models: Mapping[str, Experiment],
+    settings: Settings,
+    priors: Mapping[str, str],
+    formulas: Sequence[str] = (),
 ) -> list[Task]:
-    """For each model and its reading of the data. Each takes those of the `priors` that it has.
+    """For each model and its reading of the data. Each adds those of the `priors` and `formulas` that it can take.
 
     With item effects, nearly everyone would have to be scored by a refit, so they are left out unless asked for.
     """
-    asked = settings.items or any(formula.items for formula in settings.declared().formulas)
-    each = [
+    parsed = parse_formulas(formulas)
+    asked = settings.items or any(each.items for each in (*settings.declared().formulas, *parsed))
+    rivals = [
         replace(settings, model=name, priors={}, items=settings.items if asked else False) for name in models
     ]
-    declared = [rival.declared() for rival in each]
+    declared = [rival.declared() for rival in rivals]
     if len({model.label for model in declared}) < max(2, len(declared)):
         raise InputError("A comparison needs at least two models, with different names.")
     if len({model.family.kind for model in declared}) > 1:
         kinds = "; ".join(f"{model.label} takes {model.family.kind}" for model in declared)
         raise InputError(f"Models of different answers cannot be ranked against each other: {kinds}.")
-    if unknown := {
-        name: priors[name] for name in priors if not any(name in set(model.priors) for model in declared)
-    }:
-        declared[0].with_priors(**unknown)
-    tasks = [
-        replace(rival, priors={name: priors[name] for name in model.priors if name in priors}).task(
-            read, compared=True
-        )
-        for rival, model, read in zip(each, declared, models.values(), strict=True)
-    ]
+    _refuse_unknown("prior", priors, [name for model in declared for name in model.priors])
+    named = [formula.parameter for formula in parsed]
+    _refuse_unknown("parameter", named, [name for model in declared for name in model.parameters])
+    tasks = []
+    for rival, model, experiment in zip(rivals, declared, models.values(), strict=True):
+        own_priors = {name: priors[name] for name in model.priors if name in priors}
+        own_formulas = [text for text, name in zip(formulas, named, strict=True) if name in model.parameters]
+        own = replace(rival, priors=own_priors, formulas=(*rival.formulas, *own_formulas))
+        tasks.append(own.task(experiment, compared=True))
     if len({frozenset(frozenset(tree.answers) for tree in task.counts.design.trees) for task in tasks}) > 1:
         raise InputError(
             "These trees have different categories, so they cannot be ranked against each other."
         )
     return tasks
+
+
+def _refuse_unknown(what: str, names: Iterable[str], known: list[str]) -> None:
+    if unknown := [name for name in names if name not in known]:
+        valid = ", ".join(dict.fromkeys(known))
+        raise InputError(f"These models have no {what} called {unknown[0]!r}. They have: {valid}.")
 
 
 def compare_models(fits: Sequence[Fit], runner: Runner) -> Comparison:

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.special import logsumexp
 
 from oldnew.inference.fit import Fit
+from oldnew.models.importing import quietly
 
 # A difference between two models is clear beyond so many standard errors.
 STANDARD_ERRORS = 2
@@ -39,7 +40,8 @@ def pareto_limit(draws: int) -> float:
 def smooth_weights(log_ratios: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Pareto-smoothed log weights along the last axis, and their Pareto k."""
     # It takes over a second to load, and only comparisons need it.
-    import arviz as az
+    with quietly():
+        import arviz as az
 
     # ArviZ overflows harmlessly while fitting a very light tail.
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
