@@ -99,19 +99,20 @@ def _people(structure: Structure, counts: Counts) -> Arrays:
     if structure.person_slopes:
         arrays["slopes"] = np.array([_z_scores(structure, people, name) for name in structure.person_slopes])
     if any(formula.category for formula in structure.model.formulas):
-        arrays |= _categories(structure, counts)
+        code = counts.category_code
+        arrays |= _categories(structure, counts, np.zeros(counts.category.shape) if code is None else code)
     if structure.basis is not None:
         arrays["basis"] = structure.basis.shape_at(structure.basis.covariates.loc[people.index])
     return {name: values.astype(float) for name, values in arrays.items()}
 
 
-def _categories(structure: Structure, counts: Counts) -> Arrays:
+def _categories(structure: Structure, counts: Counts, code: NDArray[np.float64]) -> Arrays:
     """The category's code in terms of weights, and what is left of it where a formula pools cells."""
-    code, status = counts.category_code, counts.design.cells["status"].to_numpy()
+    status = counts.design.cells["status"].to_numpy()
     by_row = np.zeros((len(structure.matrix), len(counts)))
     for name in structure.parts:
         tree = counts.design.trees[0 if structure.parameters[name].by_kind else -1]
-        by_row[structure.grids[name, ""].rows] = 0 if code is None else code[:, status == tree.status].T
+        by_row[structure.grids[name, ""].rows] = code[:, status == tree.status].T
     in_weights = np.linalg.pinv(structure.matrix) @ by_row
     rest = by_row - structure.matrix @ in_weights
     return {"category_code": in_weights} | ({"category_rest": rest} if np.abs(rest).max() > 1e-9 else {})
@@ -119,10 +120,9 @@ def _categories(structure: Structure, counts: Counts) -> Arrays:
 
 def _by_scale(counts: Counts) -> dict[int, NDArray[np.intp]]:
     """The participants who answered on each scale, or else everyone."""
-    scales = counts.design.scales
-    return {scale: np.flatnonzero(counts.participants[SCALE] == scale) for scale in scales} or {
-        0: np.arange(len(counts))
-    }
+    if not counts.design.scales:
+        return {0: np.arange(len(counts))}
+    return {scale: np.flatnonzero(counts.participants[SCALE] == scale) for scale in counts.design.scales}
 
 
 def _order(counts: Counts, padding: int) -> Arrays:
@@ -148,10 +148,10 @@ def _block(
     slot = own.groupby(["participant", "cell"]).cumcount().to_numpy()
     place = (pool, kind, slot, np.searchsorted(members, own["participant"]))
 
+    shape = (pools, len(cells) // pools, slot.max(initial=0) + 1, len(members))
+
     def spread(values: Array) -> Array:
-        laid = np.zeros(
-            (*values.shape[:-1], pools, len(cells) // pools, slot.max(initial=0) + 1, len(members))
-        )
+        laid = np.zeros((*values.shape[:-1], *shape))
         laid[(..., *place)] = values
         return laid
 
@@ -159,9 +159,8 @@ def _block(
     if structure.item_parts:
         arrays["item"] = spread(item[rows]).astype(np.int32)
     if structure.trial_slopes:
-        arrays["slopes"] = spread(
-            np.array([_z_scores(structure, own, name) for name in structure.trial_slopes])
-        )
+        z_scores = [_z_scores(structure, own, name) for name in structure.trial_slopes]
+        arrays["slopes"] = spread(np.array(z_scores))
     return arrays, (rows, place)
 
 

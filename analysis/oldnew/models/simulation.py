@@ -26,6 +26,5 @@ def with_items(parameters: Parameters, layout: Layout, rng: np.random.Generator)
 
 def simulate_counts(layout: Layout, like: Counts, parameters: Parameters, rng: np.random.Generator) -> Counts:
     """New participants in the places of those in `like`."""
-    return draw_answers(
-        layout, like, draw_weights(parameters, layout, rng), with_items(parameters, layout, rng), rng
-    )
+    weights = draw_weights(parameters, layout, rng)
+    return draw_answers(layout, like, weights, with_items(parameters, layout, rng), rng)

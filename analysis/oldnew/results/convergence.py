@@ -2,10 +2,10 @@
 
 import numpy as np
 import pandas as pd
+import xarray as xr
 
 from oldnew.inference.diagnostics import mixing_table, varying
 from oldnew.inference.fit import Fit
-from oldnew.models.parameters import DIMENSIONS
 
 KINDS = {
     "mean": "mean",
@@ -49,14 +49,16 @@ def _mixing(fit: Fit) -> tuple[pd.DataFrame, np.ndarray]:
         values = posterior[variable]
         elements = varying(values.to_numpy())
         quantities[kind] = np.moveaxis(values.to_numpy().reshape(*values.shape[:2], -1)[..., elements], -1, 0)
-        for element in elements:
-            labels = [
-                f"{dimension} " * (dimension in ("study", "subgroup", "knot"))
-                + str(values[dimension].to_numpy()[at])
-                for dimension, at in zip(
-                    DIMENSIONS[variable], np.unravel_index(element, values.shape[2:]), strict=True
-                )
-                if values.sizes[dimension] > 1
-            ]
-            names.append(f"{kind}: {'; '.join(labels)}" if labels else kind)
+        names += [_name(kind, values, element) for element in elements]
     return mixing_table(quantities).assign(name=names), np.concatenate(list(quantities.values()))
+
+
+def _name(kind: str, values: xr.DataArray, element: int) -> str:
+    labels = []
+    for dimension, at in zip(values.dims[2:], np.unravel_index(element, values.shape[2:]), strict=True):
+        if values.sizes[dimension] > 1:
+            label = values[dimension].to_numpy()[at]
+            labels.append(
+                f"{dimension} {label}" if dimension in ("study", "subgroup", "knot") else str(label)
+            )
+    return f"{kind}: {'; '.join(labels)}" if labels else kind

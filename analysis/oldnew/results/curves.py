@@ -43,9 +43,8 @@ def curves(fit: Fit, along: str | None = None, rules: Rules = USUAL, *, points: 
     ropes = np.array([rules.rope_of(fit.structure.parameters[name]) for name in rows["parameter"]])
     in_rope = np.where(rows[["factor"]] != "", (np.abs(draws) <= ropes[:, None]).mean(axis=(0, 1)), np.nan)
     labels = pd.MultiIndex.from_product([rows.index, grid], names=["weight", "x"])
-    return pd.DataFrame(
-        mean_and_hdi(draws, rules.interval) | {"pr_rope": in_rope.ravel()}, labels
-    ).reset_index()
+    columns = mean_and_hdi(draws, rules.interval) | {"pr_rope": in_rope.ravel()}
+    return pd.DataFrame(columns, labels).reset_index()
 
 
 def curve_changes(fit: Fit, along: str | None = None, rules: Rules = USUAL) -> pd.DataFrame:
@@ -54,25 +53,16 @@ def curve_changes(fit: Fit, along: str | None = None, rules: Rules = USUAL) -> p
     `place` is ``low``, ``middle``, ``high``, or ``change`` for high less low. `pr_positive` is the posterior
     probability of a value above zero.
     """
-    values, rows = (
-        _covariate(fit, along).quantile(list(PLACES.values())).set_axis(list(PLACES)),
-        memory_rows(fit.structure),
-    )
+    values = _covariate(fit, along).quantile(list(PLACES.values())).set_axis(list(PLACES))
     draws = curve_draws(fit, points_along(fit, along, values)).rename(point="place")
     change = draws.sel(place="high", drop=True) - draws.sel(place="low", drop=True)
-    draws = xr.concat([draws, change.expand_dims(place=["change"])], "place").transpose(
-        ..., "weight", "place"
-    )
-    ropes = {
-        weight: rules.rope_of(fit.structure.parameters[name]) for weight, name in rows["parameter"].items()
-    }
-    table = pd.concat(
-        [
-            estimate(draws.sel(weight=[weight]), rope=rope, interval=rules.interval)
-            for weight, rope in ropes.items()
-        ],
-        ignore_index=True,
-    )
+    draws = xr.concat([draws, change.expand_dims(place=["change"])], "place")
+    rows, tables = memory_rows(fit.structure), []
+    for weight, name in rows["parameter"].items():
+        own = draws.sel(weight=[weight]).transpose(..., "weight", "place")
+        rope = rules.rope_of(fit.structure.parameters[name])
+        tables.append(estimate(own, rope=rope, interval=rules.interval))
+    table = pd.concat(tables, ignore_index=True)
     table.insert(2, "x", table["place"].map(values))
     table.loc[(table["weight"].map(rows["factor"]) == "") & (table["place"] != "change"), "pr_rope"] = np.nan
     return table

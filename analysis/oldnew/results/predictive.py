@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from oldnew.data.counts import Counts
+from oldnew.data.design import Design
 from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
 from oldnew.inference.prediction import Predicted, posterior_predictive
@@ -72,7 +73,7 @@ def overall_rates(counts: Counts, predicted: Predicted) -> pd.DataFrame:
     return table.assign(observed=table.index == 0)
 
 
-def coupling_check(counts: Counts, predicted: Predicted) -> pd.Series:
+def coupling_check(counts: Counts, predicted: Predicted, interval: float = INTERVAL) -> pd.Series:
     """The same comparison for the correlation of participants' hit and false-alarm rates.
 
     Where memory and bias are held independent, no parameter is free to fit this correlation.
@@ -82,7 +83,7 @@ def coupling_check(counts: Counts, predicted: Predicted) -> pd.Series:
     hits, false_alarms = np.moveaxis(rates - rates.mean(axis=1, keepdims=True), -1, 0)
     spread = np.sqrt((hits**2).sum(axis=1) * (false_alarms**2).sum(axis=1))
     correlation = (hits * false_alarms).sum(axis=1) / np.where(spread > 0, spread, np.inf)
-    return compare_with_data(correlation[:, None]).iloc[0]
+    return compare_with_data(correlation[:, None], interval).iloc[0]
 
 
 def compare_with_data(values: NDArray[np.float64], interval: float = INTERVAL) -> pd.DataFrame:
@@ -106,6 +107,14 @@ def compare_with_data(values: NDArray[np.float64], interval: float = INTERVAL) -
     )
 
 
+def each_answer(design: Design, scale: int = 0) -> tuple[pd.DataFrame, NDArray[np.intp], NDArray[np.intp]]:
+    """A row for each cell and `answer`, on a rating scale of this length if any, and the positions of both."""
+    answers = {tree.status: tree.answers[: scale or None] for tree in design.trees}
+    table = design.cells.assign(answer=[answers[status] for status in design.cells["status"]])
+    table = table.explode("answer")
+    return table, table.index.to_numpy(), table.groupby(level=0).cumcount().to_numpy()
+
+
 def _members(counts: Counts, by: str | pd.Series | None) -> dict[str, NDArray[np.bool_]]:
     members = {EVERYONE: np.ones(len(counts), bool)}
     if by is None:
@@ -126,26 +135,19 @@ def _members(counts: Counts, by: str | pd.Series | None) -> dict[str, NDArray[np
 
 def _rates(counts: Counts, predicted: Predicted) -> tuple[pd.DataFrame, NDArray[np.float64]]:
     """The measures, and (sample, participant, measure) with the data as the first sample. NaN without trials."""
-    answers, cells = (
-        np.concatenate([counts.answers[None], predicted.answers]),
-        counts.design.cells.assign(pooled=False),
-    )
+    answers = np.concatenate([counts.answers[None], predicted.answers])
+    cells = counts.design.cells.assign(pooled=False)
     if counts.design.kind == "categories":
-        trees = {tree.status: tree.answers for tree in counts.design.trees}
-        measures = cells.assign(answer=cells["status"].map(trees)).explode("answer")
-        given = answers[..., measures.index, measures.groupby(level=0).cumcount()]
-        trials = counts.n_trials[:, measures.index]
+        measures, cell, answer = each_answer(counts.design)
+        measures = measures.assign(pooled=False)
+        given, trials = answers[..., cell, answer], counts.n_trials[:, cell]
     else:
         old = (cells["status"] == "old").to_numpy()
         pooling = np.column_stack([old, ~old, np.eye(len(old))])
-        pooled = pd.DataFrame({"status": ["old", "new"], "pooled": True}).reindex(
-            columns=cells.columns, fill_value=""
-        )
+        pooled = pd.DataFrame(dict.fromkeys(cells, "") | {"status": ["old", "new"], "pooled": True})
         measures = pd.concat([pooled, cells]).assign(answer="old")
-        given, trials = (
-            (answers * counts.means_old[:, None]).sum(axis=-1) @ pooling,
-            counts.n_trials @ pooling,
-        )
+        given = (answers * counts.means_old[:, None]).sum(axis=-1) @ pooling
+        trials = counts.n_trials @ pooling
     return measures.reset_index(drop=True), given / np.where(trials > 0, trials, np.nan)
 
 

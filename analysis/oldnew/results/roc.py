@@ -32,25 +32,21 @@ def roc_points(fit: Fit, *, seed: int = 1, interval: float = INTERVAL) -> pd.Dat
     if design.kind != "ratings":
         raise InputError("An ROC takes a model of ratings, such as uvsd.")
     answers = np.concatenate([counts.answers[None], posterior_predictive(fit, seed=seed).answers])
-    at_least, new, tables = (
-        _shares(counts, answers)[..., ::-1].cumsum(axis=-1)[..., ::-1],
-        new_cell_of(counts),
-        [],
-    )
+    at_least = _shares(counts, answers)[..., ::-1].cumsum(axis=-1)[..., ::-1]
+    new, tables = new_cell_of(counts), []
+    old_cells = design.cells[: len(new)].drop(columns="status")
     people = pd.DataFrame({"scale": counts.participants[SCALE], "group": counts.group})[fit.task.included]
     for (scale, group), members in people.groupby(["scale", "group"], sort=False):
         own = at_least[:, counts.participants.index.get_indexer(members.index), :, 1:scale]
-        means = np.nansum(own, axis=1) / np.isfinite(own).sum(axis=1).clip(1)
-        table = (
-            design.cells[: len(new)].drop(columns="status").assign(scale=scale, group=group, n=len(members))
-        )
+        answered = np.isfinite(own).sum(axis=1)
+        means = np.nansum(own, axis=1) / np.where(answered, answered, np.nan)
+        table = old_cells.assign(scale=scale, group=group, n=len(members))
         table = table.merge(pd.DataFrame({"rating": range(2, scale + 1)}), how="cross")
         for name, cells in (("hits", slice(len(new))), ("false_alarms", new)):
             compared = compare_with_data(means[:, cells].reshape(len(means), -1), interval)
-            table = table.assign(**{name: compared["observed"]}).join(
-                compared[["mean", "lower", "upper"]].add_prefix(f"{name}_")
-            )
-        tables.append(table)
+            table[name] = compared["observed"]
+            table = table.join(compared[["mean", "lower", "upper"]].add_prefix(f"{name}_"))
+        tables.append(table.dropna())
     return pd.concat(tables, ignore_index=True)
 
 

@@ -102,9 +102,8 @@ def _detection_quantities(
 def _dual_quantities(
     recollection: Array, familiarity: Array, bias: Array, gaps: list[Array]
 ) -> dict[str, Array]:
-    return {"auc": 1 - normal_cdf(-recollection) * normal_cdf(-familiarity / 2**0.5)} | _thresholds(
-        bias, gaps
-    )
+    auc = 1 - normal_cdf(-recollection) * normal_cdf(-familiarity / 2**0.5)
+    return {"auc": auc} | _thresholds(bias, gaps)
 
 
 def _threshold_quantities(**arguments: Array) -> dict[str, Array]:
