@@ -16,7 +16,7 @@ from oldnew.publish.execution.schedule import records_of
 from oldnew.publish.formats.plain import as_running_text, is_web_address, plain_article
 from oldnew.publish.markup import having, new, parsed
 from oldnew.publish.pandoc import pandoc
-from oldnew.publish.protocol import CONTEXT, PARAMETERS, Outcome, context
+from oldnew.publish.protocol import CONTEXT, HUSH_IMPORTS, PARAMETERS, Outcome, context
 from oldnew.publish.settings import THEME, Imprint
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -62,7 +62,7 @@ def preamble(book: Book, imprint: Imprint, given: str) -> list[NotebookNode]:
     return [
         new_markdown_cell(f"**How to run this notebook.** {advice} {AS_BUILT}"),
         new_code_cell(f"{PARAMETERS} = {dict(imprint.parameters)!r}", metadata={"tags": ["parameters"]}),
-        new_code_cell(carried, metadata={"jupyter": {"source_hidden": True}}),
+        new_code_cell(f"{carried}\n{HUSH_IMPORTS}", metadata={"jupyter": {"source_hidden": True}}),
     ]
 
 
@@ -84,14 +84,14 @@ def relink(page: Tag, chapter: Chapter, book: Book, references: Mapping[str, str
     """A notebook travels alone. It lists the works it cites, and names other chapters if the site has no address."""
     site = book.config.get("html", {}).get("baseurl")
     titles = {f"{other.name}.html": other.title for other in book.chapters}
-    cited, wanted = {}, set()
+    cited, wanted = set(), set()
     for link in page.find_all("a", href=True):
         address = str(link["href"]).removeprefix(f"{chapter.name}.html") or "#"
         file, _, anchor = address.partition("#")
         if address in references:
-            file, anchor = "", f"reference-{anchor}"
-            cited[anchor], address = references[address], f"#{anchor}"
-        if is_web_address(address) or (anchor and not file):
+            cited.add(references[address])
+            link["href"] = "#References"
+        elif is_web_address(address) or (anchor and not file):
             link["href"] = address
             wanted.add(anchor)
         elif site:
@@ -105,8 +105,7 @@ def relink(page: Tag, chapter: Chapter, book: Book, references: Mapping[str, str
                 link.append(f" (in “{titles[file]}”)")
             link.unwrap()
     if cited:
-        entries = sorted(cited.items(), key=lambda entry: entry[1])
-        page.extend([new("h2", "References"), *(new("div", parsed(text), id=id) for id, text in entries)])
+        page.extend([new("h2", "References"), *map(parsed, sorted(cited))])
     for target in page.find_all(id=True):
         if (anchor := str(target.attrs.pop("id"))) in wanted:
             marker = new("span", id=anchor, class_="anchor")
@@ -124,7 +123,7 @@ def flatten(page: Tag, site: Path) -> None:
         if (site / "results" / "figures" / name).is_file():
             image.attrs = {"src": f"attachment:{name}", "alt": re.sub(r"[$\\&]", "", str(image["alt"]))}
     for link in page.find_all("a"):
-        link.attrs = {"href": link.get("href", "")}
+        link.attrs = {"href": str(link.get("href", ""))}
     for code in page.find_all("pre"):
         code["class"] = "text"  # This gets it a fence, within which Jupyter looks for no formulas.
     for caption in page.find_all("caption"):
