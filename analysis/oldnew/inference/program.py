@@ -47,18 +47,19 @@ def program_for(layout: Layout) -> Program:
 def program_key(layout: Layout) -> str:
     """All that the machine code depends on. Labels, and the numbers of the data and priors, are not among that."""
     structure, model = layout.structure, layout.structure.model
+    slopes = ["", *structure.trial_slopes, *structure.person_slopes]
     form = (
         (model.population, model.covariance, model.subgroups, model.ordered, model.gp_mean),
         [(name, model.priors[name].name) for name in model.priors],
-        [(each.parameter, each.term == ("phase",), bool(each.slope), each.varies) for each in structure.weights],
-        [(each.weight, each.groups.tolist(), structure.person_slopes.index(each.slope) if each.slope else None) for each in structure.shifts],
-        (structure.matrix.round(12).tolist(), structure.item_parts, structure.in_profile.tolist(), structure.parts),
+        [(w.parameter, w.term == ("phase",), slopes.index(w.slope), w.varies) for w in structure.weights],
+        [(each.weight, each.groups.tolist(), slopes.index(each.slope)) for each in structure.shifts],
+        structure.matrix.round(12).tolist(),
+        (structure.item_parts, structure.in_profile.tolist(), structure.parts),
         sorted((name, values.shape) for name, values in layout.arrays.items()),
-    )  # fmt: skip
+    )
     machine = platform.machine(), sorted(np._core._multiarray_umath.__cpu_features__.items())  # type: ignore[attr-defined]
-    return hashlib.sha256(repr((code_digest(), machine, form, _fingerprint(layout))).encode()).hexdigest()[
-        :32
-    ]
+    described = repr((code_digest(), machine, form, _fingerprint(layout)))
+    return hashlib.sha256(described.encode()).hexdigest()[:32]
 
 
 def _fingerprint(layout: Layout) -> list[list[float]]:
