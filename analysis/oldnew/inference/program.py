@@ -75,7 +75,11 @@ def _fingerprint(layout: Layout) -> list[list[float]]:
 
 def _stored(key: str) -> Program | None:
     try:
-        n, size, *parts, n_directions = pickle.loads((cache_folder() / "programs" / key).read_bytes())
+        digest, _, entry = (cache_folder() / "programs" / key).read_bytes().partition(b"\n")
+        # Damaged machine code would load, and then crash or miscalculate.
+        if digest != hashlib.sha256(entry).hexdigest().encode():
+            return None
+        n, size, *parts, n_directions = pickle.loads(entry)
         functions = [deserialize_and_load(*part, device().client, [device()]) for part in parts]
     except Exception:  # Whatever is wrong with an entry, compiling mends it.
         return None
@@ -88,8 +92,8 @@ def _compiled(layout: Layout, key: str) -> Program:
 
     n_directions = ITEM_DIRECTIONS if layout.structure.item_parts else 0
     program = Program(*compile_layout(layout, n_directions), n_directions)
-    stored = (*program[:2], serialize(program.density), serialize(program.advance), n_directions)
+    entry = pickle.dumps((*program[:2], serialize(program.density), serialize(program.advance), n_directions))
     # A cache that is full or read-only costs time, and nothing else.
     with suppress(OSError), replacing(cache_folder() / "programs" / key) as draft:
-        draft.write_bytes(pickle.dumps(stored))
+        draft.write_bytes(hashlib.sha256(entry).hexdigest().encode() + b"\n" + entry)
     return program

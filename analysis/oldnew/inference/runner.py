@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import as_completed
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import joblib
 import pandas as pd
 
-from oldnew.errors import OldnewError
+from oldnew.errors import InputError, OldnewError
 from oldnew.inference.fit import Fit
 from oldnew.inference.progress import progress
 from oldnew.inference.task import Task
@@ -50,12 +50,13 @@ class Runner:
     def stream(self, tasks: Sequence[Task], *, label: str = "Fitting") -> Iterator[tuple[int, Fit]]:
         """Each task's position and fit, as they finish: for more fits than memory would hold."""
         paths = [self.cache and self.cache / f"{task_key(task)}.nc" for task in tasks]
-        missing = {
-            index: task for index, task in enumerate(tasks) if not ((path := paths[index]) and path.exists())
-        }
+        missing = dict(enumerate(tasks))
         for index, path in enumerate(paths):
-            if path and index not in missing:
-                yield index, Fit.load(path)
+            # One that is damaged is fitted again.
+            with suppress(InputError):
+                if path and path.exists():
+                    yield index, Fit.load(path)
+                    del missing[index]
         for index, fit in self._fit(missing, label) if missing else ():
             if path := paths[index]:
                 fit.save(path)
