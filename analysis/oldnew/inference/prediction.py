@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from oldnew.data.counts import Counts
 from oldnew.inference.fit import Fit
 from oldnew.inference.task import Task
+from oldnew.models.importing import quietly
 from oldnew.models.layout import Layout
 from oldnew.models.multinomial import row_probabilities
 from oldnew.models.parameters import DIMENSIONS, Parameters
@@ -27,10 +28,11 @@ class Predicted(NamedTuple):
 def prior_parameters(task: Task, *, draws: int, seed: int) -> Parameters:
     """The population's parameters drawn from their priors, as (draw, ...) arrays."""
     # Only this function needs PyMC, which takes seconds to load.
-    import pymc as pm
-    from pytensor.compile.mode import Mode
+    with quietly():
+        import pymc as pm
+        from pytensor.compile.mode import Mode
 
-    from oldnew.models.graphs.textbook import build_textbook
+        from oldnew.models.graphs.textbook import build_textbook
 
     built = build_textbook(task.layout())
     names = [name for name in DIMENSIONS if name in built.named_vars]

@@ -13,6 +13,7 @@ from jax.experimental.serialize_executable import deserialize_and_load, serializ
 from oldnew.folders import cache_folder, replacing
 from oldnew.inference.device import device, our_jax
 from oldnew.inference.versions import code_digest
+from oldnew.models.importing import quietly
 from oldnew.models.layout import Layout
 from oldnew.models.multinomial import probabilities
 
@@ -88,7 +89,8 @@ def _stored(key: str) -> Program | None:
 
 def _compiled(layout: Layout, key: str) -> Program:
     # This loads PyMC, which takes seconds.
-    from oldnew.inference.compiling import compile_layout
+    with quietly():
+        from oldnew.inference.compiling import compile_layout
 
     n_directions = ITEM_DIRECTIONS if layout.structure.item_parts else 0
     program = Program(*compile_layout(layout, n_directions), n_directions)
