@@ -59,8 +59,9 @@ def _participants(task: Task, run: Run, layout: Layout) -> xr.Dataset:
     variables = {"weights": ((*DRAW, "participant", "weight"), own)}
     if task.model.population.has_subgroups:
         deviations = weights[:, :, None] - expected_weights(parameters, layout)
-        spread = covariance(parameters)[..., varies, :][..., varies]
-        whitened = np.linalg.inv(np.linalg.cholesky(spread))[:, :, None] @ deviations[..., varies, :]
+        # A weight that does not vary is its subgroup's mean, but for rounding, and so gives that away.
+        spread = covariance(parameters) + np.diag(~varies * 1e-8)
+        whitened = np.linalg.inv(np.linalg.cholesky(spread))[:, :, None] @ deviations
         membership = softmax(np.log(parameters["share"])[..., None] - (whitened**2).sum(axis=-2) / 2, axis=2)
         membership = np.where(task.included, membership[..., real], np.nan)
         variables["membership"] = ((*DRAW, "participant", "subgroup"), membership.mT)
