@@ -15,10 +15,9 @@ DRAW = ("chain", "draw")
 def axes(design: Design) -> tuple[Factor, ...]:
     """The dimensions of the cells. A design with no factors but phase and condition always has both."""
     within = tuple(factor for factor in design.factors if factor.scope != "between")
-    if (
-        {factor.name for factor in within} - {"phase", "condition"}
-        or (len(design.factors) > len(within)
-        and any(factor.name in ("phase", "condition") for factor in design.between))
+    if {factor.name for factor in within} - {"phase", "condition"} or (
+        len(design.factors) > len(within)
+        and any(factor.name in ("phase", "condition") for factor in design.between)
     ):
         return within
     stated = {factor.name: factor for factor in within}
@@ -49,7 +48,11 @@ def posterior_dataset(task: Task, draws: Parameters) -> xr.Dataset:
         else:
             dimensions, cells = ("pool",), cells[..., :: cells.shape[-1] // design.n_pools]
         variables[parameter.quantity] = ((*DRAW, "subgroup", *dimensions), cells)
-    return labelled(task, variables)
+    posterior = labelled(task, variables)
+    for parameter in structure.parameters.values():
+        if parameter.higher and parameter.quantity in posterior:
+            posterior[parameter.quantity].attrs["higher_means"] = parameter.higher
+    return posterior
 
 
 def labelled(task: Task, variables: Mapping[str, tuple[tuple[str, ...], np.ndarray]]) -> xr.Dataset:
