@@ -36,7 +36,8 @@ def to_jax(inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> Callable[...,
     graph = FunctionGraph(list(inputs), list(outputs), clone=True)
     # Left to itself, PyTensor would run the C++ compiler to fold constants, which takes seconds.
     with GRAPH_LOCK, pytensor.config.change_flags(cxx=""):
-        JAX.excluding("fusion").optimizer.rewrite(graph)
+        # PyTensor 2.38's `local_sqrt_sqr` makes the root of a negative number's square NaN.
+        JAX.excluding("fusion", "local_sqrt_sqr").optimizer.rewrite(graph)
         in2out(_two_at_a_time).rewrite(graph)
     with GRAPH_LOCK, warnings.catch_warnings():
         # The priors' arguments were checked when they were read.
