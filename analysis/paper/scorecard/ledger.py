@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -26,6 +26,24 @@ def claims() -> pd.DataFrame:
 
 
 @dataclass(frozen=True)
+class Cause:
+    """Why our value is not the printed one, and how sure of that we are."""
+
+    text: str
+    certainty: Literal["shown", "likely"]
+
+
+def shown(text: str) -> Cause:
+    """A cause that the book demonstrates, by computing the printed value from it."""
+    return Cause(text, "shown")
+
+
+def likely(text: str) -> Cause:
+    """A cause that fits what is known, but is not demonstrated."""
+    return Cause(text, "likely")
+
+
+@dataclass(frozen=True)
 class Entry:
     """Our counterpart of one printed number. `value` is None without data, and `sd` without a posterior."""
 
@@ -37,7 +55,7 @@ class Entry:
     mcse: float | None = None
     pr_rope: float | None = None
     note: str = ""
-    cause: str = ""
+    cause: Cause | None = None
     likelihood: str = ""
     priors: str = ""
 
@@ -55,7 +73,8 @@ class Finding:
 class Ledger:
     """Passes a chapter's values and findings to the scorecard.
 
-    A `note` always stands beside its row. A `cause` does so only if the row is not reproduced.
+    A `note` always stands beside its row. A `cause`, `shown(...)` or `likely(...)`, does so only
+    if the row is not reproduced.
     `likelihood` and `priors` label the places that show the model behind the values, and each row links to both.
     """
 
@@ -63,7 +82,7 @@ class Ledger:
     likelihood: str = ""
     priors: str = ""
 
-    def estimate(self, id: str, row: Any, *, note: str = "", cause: str = "") -> None:
+    def estimate(self, id: str, row: Any, *, note: str = "", cause: Cause | None = None) -> None:
         """A posterior quantity, as one row of `results.estimates.estimate`."""
         if isinstance(row, pd.DataFrame):
             (row,) = row.to_dict("records")
@@ -72,7 +91,7 @@ class Ledger:
         self._enter(Entry(id, value, lower, upper, sd, mcse, pr_rope, note, cause))
 
     def value(
-        self, id: str, value: float, *, mcse: float | None = None, note: str = "", cause: str = ""
+        self, id: str, value: float, *, mcse: float | None = None, note: str = "", cause: Cause | None = None
     ) -> None:
         """A number that has no posterior."""
         self._enter(Entry(id, float(value), mcse=mcse, note=note, cause=cause))
@@ -95,6 +114,8 @@ class Ledger:
     def _enter(self, entry: Entry) -> None:
         if entry.id not in published().index:
             raise InputError(f"data/published.csv has no row {entry.id!r}.")
+        if not isinstance(entry.cause, Cause | None):
+            raise InputError(f"Mark the cause of {entry.id!r} as shown(...) or likely(...).")
         if entry.value is not None and pd.isna(entry.value):
             raise InputError(f"The value of {entry.id!r} is NaN. If it cannot be computed, use no_data.")
         if entry.value is not None:

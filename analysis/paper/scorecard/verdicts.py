@@ -9,14 +9,15 @@ import pandas as pd
 
 from oldnew.errors import OldnewError
 from oldnew.publish.protocol import Record
-from paper.scorecard.ledger import Entry, Finding, published
+from paper.scorecard.ledger import Cause, Entry, Finding, published
 
 Verdict = Literal["reproduced", "close", "differs", "no data"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+NOT_REPRODUCED = ("close", "differs")
 NO_CAUSE = "No cause was found."
 OTHER_DATA = "These are not the published data."
 COLUMNS = [
-    *("published", "recomputed", "mcse", "verdict", "note"),
+    *("published", "recomputed", "mcse", "verdict", "note", "certainty"),
     *("published_lower", "published_upper", "recomputed_lower", "recomputed_upper"),
     *("published_pr_rope", "recomputed_pr_rope", "sd", "decimals", "quantity", "source", "computed_at"),
     *("likelihood", "priors"),
@@ -50,7 +51,8 @@ def scorecard(records: Sequence[Record], *, simulated: bool, published_data: boo
     _require_once([record.value["id"] for record in records], records, expected=list(printed.index))
     rows = {}
     for record in records:
-        entry = Entry(**record.value)
+        cause = record.value["cause"] and Cause(**record.value["cause"])
+        entry = Entry(**record.value | {"cause": cause})
         paper = printed.loc[entry.id]
         judged = verdict(paper["value"], paper["decimals"], entry.value, sd=entry.sd, mcse=entry.mcse)
         rows[entry.id] = {
@@ -60,6 +62,7 @@ def scorecard(records: Sequence[Record], *, simulated: bool, published_data: boo
             "mcse": entry.mcse,
             "verdict": None if simulated else judged,
             "note": "Simulated data." if simulated else _note(entry, judged, published_data),
+            "certainty": cause.certainty if cause and published_data and judged in NOT_REPRODUCED else "",
             "computed_at": record.target,
             "likelihood": entry.likelihood,
             "priors": entry.priors,
@@ -96,7 +99,7 @@ def tally(card: pd.DataFrame, claims: pd.DataFrame) -> dict:
 
 
 def _note(entry: Entry, judged: Verdict, published_data: bool) -> str:
-    cause = entry.cause if published_data else OTHER_DATA
+    cause = (entry.cause.text if entry.cause else "") if published_data else OTHER_DATA
     explanation = {"close": cause, "differs": cause or NO_CAUSE}.get(judged, "")
     return " ".join(filter(None, [entry.note, explanation]))
 
