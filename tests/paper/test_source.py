@@ -10,10 +10,12 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
-from oldnew.paper import source
 
 from oldnew.data.tally import recount
 from oldnew.errors import InputError
+from paper.data import source
+from paper.data.encoding import read_encoding
+from paper.data.ratings import on_four_levels
 from paper.data.source import confident_counts, digest, find_data, read_paper_data
 
 # "Old" answers by study, in the order of the design's cells.
@@ -94,6 +96,22 @@ def test_confident_answers_are_the_more_accurate_ones_in_every_study(published):
     for members in published.counts.participants.groupby("study").indices.values():
         accuracy = [n_old[members, :6].sum() / n_old[members].sum() for n_old in (confident, unsure)]
         assert accuracy[0] > accuracy[1] + 0.15
+
+
+def test_four_levels_keep_the_answer_and_the_confident_half(published):
+    ratings = on_four_levels(published.ratings.added_up())
+    assert ratings.design.scales == (4,)
+    assert (ratings.n_old == published.ratings.n_old).all()
+    assert (ratings.answers[..., -1] == confident_counts(published).n_old).all()
+
+
+def test_encoding_trials_are_labelled_as_the_test_trials_are(published, shared_data):
+    seen = read_encoding(shared_data / "kalbe-schwabe")
+    joined = published.trials.merge(seen, on=["participant", "item", "phase"], validate="1:1")
+    found = joined["participant"].value_counts()
+    assert found.index[found != 180].tolist() == ["30 (2)"]
+    shocks = joined.query("participant != '30 (2)'").groupby(["phase", "condition"])["shocked"].mean()
+    assert shocks[shocks > 0].to_dict() == {("conditioning", "CS+"): pytest.approx(2 / 3)}
 
 
 def test_a_changed_copy_is_read_under_another_digest(copy, made_up):

@@ -25,7 +25,7 @@ DESCRIPTION = Path(__file__).with_name("kalbe-schwabe.toml")
 SCR_FILE = "skin_conductance.csv"
 SCR_COLUMNS = ("scr_ttp", "scr_cda")
 
-_RAW_FILES = "Exp_{study}/vp_{participant}_phase_{part}_*.csv"
+RAW_FILES = "Exp_{study}/vp_{participant}_phase_{part}_*.csv"
 # Definitely old; in study 1, old and then rather sure or very sure.
 _CONFIDENTLY_OLD = ("1", "1 3", "1 4")
 
@@ -75,7 +75,7 @@ def digest(folder: Path) -> str:
     """The SHA-256 of the raw files' names and contents. None may be missing or doubled."""
     parts: dict[tuple[str, str], dict[str, Path]] = defaultdict(dict)
     contents: dict[str, Path] = {}
-    for path, fields in find_files(folder, _RAW_FILES).items():
+    for path, fields in find_files(folder, RAW_FILES).items():
         same_part = parts[fields["study"], fields["participant"]].setdefault(fields["part"], path)
         content = path.read_bytes()
         if not content:
@@ -97,7 +97,7 @@ def read_paper_data(folder: Path | str) -> Experiment:
     folder = Path(folder)
     _source(folder)
     for part in (1, 3):  # No analysis uses these files, but a damaged one casts doubt on the copy.
-        encoding = Files(files=_RAW_FILES.replace("{part}", str(part)), rows_per_file=60)
+        encoding = Files(files=RAW_FILES.replace("{part}", str(part)), rows_per_file=60)
         read_files(folder, encoding, {"trial", "phase"}).refuse_damaged()
     scr = folder / SCR_FILE
     experiment = read(folder, description=DESCRIPTION, covariates=scr if scr.exists() else None)
