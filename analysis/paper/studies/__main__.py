@@ -14,8 +14,8 @@ from paper.edition import CACHE, ROOT, open_edition
 from paper.studies.summaries import save_summary
 
 # Each is a module here, whose `run(edition)` returns the summary.
-STUDIES = ("calibration", "error_rates", "seeds", "power", "items")
-ON_REAL_DATA = ("seeds", "items")
+STUDIES = ("borrowed_scores", "calibration", "error_rates", "seeds", "power", "items")
+ON_REAL_DATA = ("borrowed_scores", "seeds", "items")
 
 
 @click.command()
