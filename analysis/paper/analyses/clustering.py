@@ -11,6 +11,6 @@ def paper_clustering(edition: Edition) -> Clustering:
 
     def cluster() -> Clustering:
         weights = mean_memory_weights(paper_fit(edition, "2ht"))
-        return cluster_participants(weights, seed=edition.seed, order_by=weights.columns[1])
+        return cluster_participants(weights, seed=edition.seed, order_by="conditioning vs pre-conditioning")
 
     return edition.remember("clustering", cluster)

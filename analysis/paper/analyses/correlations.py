@@ -2,49 +2,41 @@
 
 import numpy as np
 import pandas as pd
-import xarray as xr
 
-from oldnew.data.design import Design
 from oldnew.inference.fit import Fit
 from oldnew.models.parameters import overall_moments
-from oldnew.results.estimates import COLUMNS, CORRELATION_ROPE, DRAW, estimate
+from oldnew.models.structure import Structure
+from oldnew.results.estimates import CORRELATION_ROPE, DRAW, estimate
+
+
+def memory_labels(structure: Structure) -> pd.Index:
+    return pd.Index(structure.labels, name="weight")[structure.of_parameter("memory")]
 
 
 def correlation_table(fit: Fit) -> pd.DataFrame:
-    """One row for each pair of memory weights, `weight` coming before `other_weight` in the design.
+    """A row of `estimate` for each pair of memory weights, `weight` coming before `other_weight` in the model.
 
     These are correlations within fixed groups, but over all latent subgroups. Those that the model holds at
     zero have no row.
     """
-    design = fit.counts.design
-    first, second = np.triu_indices(design.n_old_cells, 1)
-    draws = _as_correlation(overall_moments(fit.parameters())[1])[..., first, second]
-    varies = np.ptp(draws, axis=(0, 1)) > 1e-12
-    table = (
-        estimate(xr.DataArray(draws[..., varies], dims=(*DRAW, "pair")), rope=CORRELATION_ROPE)
-        if varies.any()
-        else pd.DataFrame(columns=COLUMNS)
-    )
-    names = design.weights.index
-    labels = pd.DataFrame({"weight": names[first[varies]], "other_weight": names[second[varies]]})
-    return labels.join(table[COLUMNS])
+    memory, names = fit.structure.of_parameter("memory"), memory_labels(fit.structure)
+    first, second = np.triu_indices(len(names), 1)
+    covariance = overall_moments(fit.parameters())[1][..., memory, :][..., memory]
+    table = estimate(_as_correlation(covariance)[..., first, second], rope=CORRELATION_ROPE)
+    pairs = pd.DataFrame({"weight": names[first], "other_weight": names[second]})
+    return pairs.join(table)[table["sd"] > 1e-12].reset_index(drop=True)
 
 
-def coding_correlations(design: Design) -> pd.DataFrame:
-    """The correlations that weights would have if the cells varied independently, and equally much.
-
-    Examples
-    --------
-    >>> float(coding_correlations(Design(("a", "b", "c"))).loc["b vs a", "c vs b"].round(2))
-    -0.5
-    """
-    names = design.weights.index
-    return pd.DataFrame(_as_correlation(design.contrasts @ design.contrasts.T), names, names)
+def coding_correlations(structure: Structure) -> pd.DataFrame:
+    """The correlations that the memory weights would have if the cells varied independently, and equally much."""
+    contrasts = np.linalg.inv(structure.to_cells("memory")[:, structure.of_parameter("memory")])
+    names = memory_labels(structure)
+    return pd.DataFrame(_as_correlation(contrasts @ contrasts.T), names, names)
 
 
 def mean_memory_weights(fit: Fit) -> pd.DataFrame:
     """Each participant's posterior mean memory weights, without study and category effects."""
-    weights = fit.participants["weights"].isel(weight=slice(fit.counts.design.n_old_cells))
+    weights = fit.participants["weights"].sel(weight=memory_labels(fit.structure))
     return weights.astype(float).mean(DRAW).to_pandas().loc[fit.task.included]
 
 

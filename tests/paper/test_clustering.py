@@ -4,9 +4,10 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from oldnew.errors import InputError
-from paper.diagrams.clustering import MAP_HEIGHT, cluster_border, draw_map, silhouette_figure
 from oldnew.figures.style import new_figure
 from paper.analyses.map import cluster_participants, map_stability
+from paper.analyses.map_features import map_features
+from paper.diagrams.clustering import MAP_HEIGHT, cluster_border, draw_map, silhouette_figure
 
 pytest.importorskip("somoclu", reason="the map needs the 'book' extra")
 
@@ -64,3 +65,12 @@ def test_the_figure_has_a_map_for_each_weight(clustering):
     draw_map(figure, clustering)
     figure.draw_without_rendering()
     assert set(WEIGHTS) <= {ax.get_title() for ax in figure.axes}
+
+
+def test_map_features_tell_the_dividing_weight_from_noise():
+    values = np.random.default_rng(0).normal(size=(200, 3)) + np.repeat([[0, 0, 0], [20, 20, 0]], 100, axis=0)
+    weights = pd.DataFrame(values, columns=["a", "b", "noise"])
+    features = map_features(cluster_participants(weights, n_epochs=30, order_by="a"), weights)
+    # Two equal halves that hardly overlap lie two SDs apart.
+    assert features["separation"]["a"] == pytest.approx(2, abs=0.05)
+    assert features["smoothness"]["a"] > 0.5
