@@ -1,11 +1,11 @@
 """The paper's five folds, and two ways to predict the participants whom a fit has not seen."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import stats
 from scipy.special import logsumexp
 
 from oldnew.data.counts import Counts
@@ -20,7 +20,6 @@ from paper.edition import ROOT
 N_FOLDS = 5
 # So many draws of the population, and for each so many new people in the place of every held-out one.
 POPULATIONS, NEWCOMERS = 100, 20
-BATCHES = 10
 
 # As (draw, weight, held-out participant), with study and category effects.
 Weights = NDArray[np.float64]
@@ -61,16 +60,16 @@ def borrowed_weights(fit: Fit) -> Weights:
     return (fitted.to_numpy().mT + own).reshape(-1, *own.shape[-2:])
 
 
-def cell_scores(fit: Fit, weights: Weights) -> pd.DataFrame:
-    """By held-out participant and cell: the `elpd` of that count alone, given these weights, and its `mcse`."""
+def cell_scores(fit: Fit, weights: Weights) -> pd.Series:
+    """The log of each held-out count's probability, averaged over these draws of the weights."""
     theirs = fit.counts.select(~fit.task.included)
-    layout = Layout.of(fit.structure, theirs)
-    by_batch = [
-        logsumexp(row_log_probabilities(layout, theirs, batch, {}), axis=0, b=1 / len(batch))
-        for batch in np.array_split(weights, BATCHES)
-    ]
-    elpd = logsumexp(by_batch, axis=0, b=1 / BATCHES)
-    index = pd.MultiIndex.from_arrays(
-        [theirs.participants.index[theirs.rows["participant"]], theirs.rows["cell"]]
-    )
-    return pd.DataFrame({"elpd": elpd, "mcse": stats.sem(np.exp(by_batch - elpd))}, index)
+    log_chances = row_log_probabilities(Layout.of(fit.structure, theirs), theirs, weights, {})
+    cells = theirs.rows.assign(participant=theirs.participants.index[theirs.rows["participant"]])
+    return pd.Series(logsumexp(log_chances, axis=0, b=1 / len(weights)), pd.MultiIndex.from_frame(cells))
+
+
+def newcomer_scores(folds: Sequence[Fit], *, seed: int) -> pd.Series:
+    """Each participant's sum of `cell_scores` under `new_weights`, from the fits of `fold_tasks`."""
+    # Every model gets the same random numbers, so that their error cancels in a difference.
+    rng = np.random.default_rng(seed)
+    return pd.concat(cell_scores(fit, new_weights(fit, rng)) for fit in folds).groupby("participant").sum()

@@ -18,7 +18,7 @@ NAME_WIDTH = 0.9  # inches
 
 @style.styled
 def draw_correlations(panel: Figure | SubFigure, correlations: pd.DataFrame) -> None:
-    """Draw the table of `results.correlations.correlation_table`, in bold where an interval excludes zero.
+    """Draw the table of `correlation_table`, in bold where an interval excludes zero.
 
     The weights are named on the diagonal, so each name heads a column and ends a row.
     """

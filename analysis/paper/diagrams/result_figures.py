@@ -1,29 +1,25 @@
-"""Figures 2, S9 and S10: one model's cells and effects, its correlations, and for the first the map."""
+"""Figures S9 and S10, and their like for the main model: a fit's cells and effects, beside its correlations."""
 
-from typing import TYPE_CHECKING
-
+import pandas as pd
 from matplotlib.figure import Figure
 
 from oldnew.figures import style
 from oldnew.figures.recognition import RECOGNITION_HEIGHT, draw_recognition
-from paper.analyses.reproduction import Reproduction
-from paper.diagrams.clustering import MAP_HEIGHT, draw_map
+from oldnew.reporting.result import Result
+from paper.analyses.correlations import correlation_table
 from paper.diagrams.correlations import draw_correlations
-
-if TYPE_CHECKING:
-    from paper.analyses.map import Clustering
 
 
 @style.styled
-def results_figure(model: Reproduction, clustering: "Clustering | None" = None) -> Figure:
-    heights = [RECOGNITION_HEIGHT] if clustering is None else [RECOGNITION_HEIGHT, MAP_HEIGHT]
-    figure = style.new_figure(sum(heights))
-    top, *below = figure.subfigures(len(heights), squeeze=False, height_ratios=heights, hspace=0.03).ravel()
-    left, right = top.subfigures(1, 2, width_ratios=[2.9, 3.6])
-    draw_recognition(left, model.summary, model.fit.model.scale)
-    draw_correlations(right, model.correlations)
-    if clustering is not None:
-        draw_map(below[0], clustering)
-    for panel, letter in zip([left, right, *below], "abc", strict=False):
-        style.panel_letter(panel, letter)
-    return figure
+def results_figure(fit: Result) -> tuple[Figure, pd.DataFrame]:
+    """The figure, and the values that it draws."""
+    summary, correlations = fit.summary(), correlation_table(fit)
+    figure = style.new_figure(RECOGNITION_HEIGHT)
+    left, right = figure.subfigures(1, 2, width_ratios=[2.9, 3.6])
+    draw_recognition(left, summary, fit.model.scale)
+    draw_correlations(right, correlations)
+    style.panel_letter(left, "a")
+    style.panel_letter(right, "b")
+    values = pd.concat([summary, correlations.assign(quantity="correlation")], ignore_index=True)
+    labels = ["quantity", "phase", "condition", "weight", "other_weight"]
+    return figure, values[[*labels, "mean", "lower", "upper", "pr_rope"]]

@@ -35,4 +35,4 @@ def run(edition: Edition) -> pd.DataFrame:
 
 def _score(task: Task) -> pd.Series:
     fit = fit_task(task)
-    return cell_scores(fit, borrowed_weights(fit))["elpd"]
+    return cell_scores(fit, borrowed_weights(fit))
