@@ -34,7 +34,7 @@ class Cause:
 
 
 def shown(text: str) -> Cause:
-    """A cause that the book demonstrates, by computing the printed value from it."""
+    """A cause that the book demonstrates, by computing that it accounts for the printed value."""
     return Cause(text, "shown")
 
 

@@ -2,17 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import fields
 from typing import Literal, get_args
 
 import pandas as pd
 
 from oldnew.errors import OldnewError
 from oldnew.publish.protocol import Record
-from paper.scorecard.ledger import Cause, Entry, Finding, published
+from paper.scorecard.ledger import Cause, Entry, claims, published
 
 Verdict = Literal["reproduced", "close", "differs", "no data"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+OUTCOMES = {True: "hold", False: "fail", None: "untested"}
 NOT_REPRODUCED = ("close", "differs")
 NO_CAUSE = "No cause was found."
 OTHER_DATA = "These are not the published data."
@@ -74,27 +74,29 @@ def scorecard(records: Sequence[Record], *, simulated: bool, published_data: boo
 
 
 def findings(records: Sequence[Record]) -> pd.DataFrame:
-    """The chapters' named findings, in reading order. The `outcome` is hold, fail or untested."""
-    _require_once([record.value["key"] for record in records], records)
-    table = pd.DataFrame(
-        [record.value for record in records], columns=[field.name for field in fields(Finding)]
-    )
-    outcomes = {True: "hold", False: "fail", None: "untested"}
-    return table.drop(columns="holds").assign(
-        outcome=[outcomes[record.value["holds"]] for record in records],
-        chapter=[record.title for record in records],
-        computed_at=[record.target for record in records],
-    )
+    """One row for each of claims.csv, from the chapters' tests. The `outcome` is one of `OUTCOMES`."""
+    stated = claims()
+    _require_once([record.value["key"] for record in records], records, expected=list(stated.index))
+    rows = {
+        record.value["key"]: {
+            "outcome": OUTCOMES[record.value["holds"]],
+            "note": record.value["note"],
+            "chapter": record.title,
+            "computed_at": record.target,
+        }
+        for record in records
+    }
+    return stated.join(pd.DataFrame.from_dict(rows, orient="index"))
 
 
-def tally(card: pd.DataFrame, claims: pd.DataFrame) -> dict:
-    """How many numbers have each verdict and how many findings each outcome; None where there is no verdict."""
+def tally(card: pd.DataFrame, tested: pd.DataFrame) -> dict:
+    """How many numbers have each verdict and how many claims each outcome; None where there is no verdict."""
     if card["verdict"].isna().all():
         return {"numbers": len(card), "verdicts": None, "findings": None}
     return {
         "numbers": len(card),
         "verdicts": {name: int((card["verdict"] == name).sum()) for name in VERDICTS},
-        "findings": {name: int((claims["outcome"] == name).sum()) for name in ("hold", "fail", "untested")},
+        "findings": {name: int((tested["outcome"] == name).sum()) for name in OUTCOMES.values()},
     }
 
 
@@ -104,10 +106,11 @@ def _note(entry: Entry, judged: Verdict, published_data: bool) -> str:
     return " ".join(filter(None, [entry.note, explanation]))
 
 
-def _require_once(names: list[str], records: Sequence[Record], *, expected: Sequence[str] = ()) -> None:
+def _require_once(names: list[str], records: Sequence[Record], *, expected: Sequence[str]) -> None:
     times = Counter(names)
     if missing := [name for name in expected if name not in times]:
-        raise OldnewError(f"No chapter recorded {', '.join(missing)}. Give each a value, or `no_data`.")
+        advice = "Give each number a value or `no_data`, and each claim a test."
+        raise OldnewError(f"No chapter recorded {', '.join(missing)}. {advice}")
     if repeats := [
         f"{name} ({record.target})" for name, record in zip(names, records, strict=True) if times[name] > 1
     ]:

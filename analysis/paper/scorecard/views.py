@@ -35,6 +35,7 @@ LOOKS: dict[str, dict[str, Any]] = {
     "no data": {"marker": "o", "color": style.GREY, "markerfacecolor": "white", "markeredgewidth": 0.6},
 }
 TONES: dict[str, Any] = {"reproduced": "good", "close": "fair", "differs": "bad", "no data": "plain"}
+CERTAINTIES: dict[str, Any] = {"shown": "good", "likely": "fair"}
 OUTCOMES = {"hold": Mark("holds", "good"), "fail": Mark("fails", "bad"), "untested": Mark("untested")}
 # The captions say these things once.
 ABBREVIATIONS = {
@@ -42,6 +43,7 @@ ABBREVIATIONS = {
     "paired t on corrected recognition, CS+ against CS-": "paired t",
     "correlation across participants: ": "r, ",
     "recognition probability": "recognition",
+    "5-fold ELPD": "imitated ELPD",
     "odds ratio": "OR",
     ", CS+ against CS-": "",
 }
@@ -93,40 +95,50 @@ def overview_figure(card: pd.DataFrame) -> Figure:
 
 
 def with_note_numbers(card: pd.DataFrame) -> pd.DataFrame:
-    """Each distinct note gets a number, in the order of the rows."""
-    numbers = {note: position for position, note in enumerate(filter(None, card["note"].unique()), 1)}
+    """Each distinct note gets a number, in the order of the rows; but those of numbers that differ come first."""
+    notes = pd.concat([card.loc[card["verdict"] == "differs", "note"], card["note"]]).unique()
+    numbers = {note: position for position, note in enumerate(filter(None, notes), 1)}
     return card.assign(
         analysis=family(card).map(FAMILIES), note_number=card["note"].map(numbers).astype("Int64")
     )
 
 
 def notes_table(card: pd.DataFrame) -> Table:
-    notes = with_note_numbers(card).groupby("note_number")
-    frame = notes.agg(
+    """The notes that `differences_table` does not spell out."""
+    numbered = with_note_numbers(card)
+    others = numbered[~numbered["note"].isin(card.loc[card["verdict"] == "differs", "note"])]
+    frame = others.groupby("note_number").agg(
         analysis=("analysis", lambda names: names.iloc[0] if names.nunique() == 1 else "Several"),
         computed_at=("computed_at", "first"),
         note=("note", "first"),
+        certainty=("certainty", "first"),
         **{name: ("verdict", lambda verdicts, name=name: (verdicts == name).sum()) for name in TONES},
     )
     columns = {
         "Note": column("note_number", lambda position: Anchor(str(position), f"note-{position}")),
         "Analysis": lambda row: Link(row["analysis"], row["computed_at"]),
         "Numbers": lambda row: ", ".join(f"{row[name]}\xa0×\xa0{name}" for name in TONES if row[name]),
-        "Explanation": "note",
+        "Explanation": _explanation,
     }
     return Table(frame, columns)
 
 
 def differences_table(card: pd.DataFrame) -> Table:
-    """Every number that differs. A cause that several rows in turn share is spelt out once."""
+    """Every number that differs. A cause that several rows share is spelt out once."""
+
+    def cause(row: Row) -> list[Any]:
+        if row["repeated"]:
+            return ["As above", *_note_link(row)]
+        return [Anchor(f"({row['note_number']})", f"note-{row['note_number']}"), " ", *_explanation(row)]
+
     frame = with_note_numbers(card).query("verdict == 'differs'")
     columns = {
         "Quantity": lambda row: [f"{row['analysis']}: {_quantity(row)}", *_model_links(row)],
         "Paper": _printed,
         "Ours": _ours,
-        "Cause": lambda row: ["As above", *_note_link(row)] if row["as_above"] else row["note"],
+        "Cause": cause,
     }
-    return Table(frame.assign(as_above=frame["note"] == frame["note"].shift()), columns)
+    return Table(frame.assign(repeated=frame["note"].duplicated()), columns)
 
 
 def numbers_table(card: pd.DataFrame, *families: str) -> Table:
@@ -146,16 +158,24 @@ def numbers_table(card: pd.DataFrame, *families: str) -> Table:
     return Table(with_note_numbers(card)[family(card).isin(families)], columns)
 
 
-def findings_table(claims: pd.DataFrame) -> Table:
-    """Failed findings first. Each links to its test."""
-    ordered = pd.concat([claims[claims["outcome"] == outcome] for outcome in ("fail", "untested", "hold")])
+def findings_table(tested: pd.DataFrame) -> Table:
+    """The claims that fail come first. Each links to its test."""
+    ordered = pd.concat([tested[tested["outcome"] == outcome] for outcome in ("fail", "untested", "hold")])
     columns = {
-        "The paper’s finding": "claim",
+        "The paper’s claim": "claim",
         "Outcome": column("outcome", OUTCOMES.get),
-        "What we found": "sentence",
-        "Chapter": lambda row: Link(row["chapter"], row["computed_at"]),
+        "Test": lambda row: [
+            Link(row["chapter"], row["computed_at"]),
+            f". {row['note']}" if row["note"] else "",
+        ],
     }
     return Table(ordered, columns)
+
+
+def _explanation(row: Row) -> list[Any]:
+    if not row["certainty"]:
+        return [row["note"]]
+    return [row["note"], " ", Mark(f"Cause\xa0{row['certainty']}.", CERTAINTIES[row["certainty"]])]
 
 
 def _quantity(row: Row) -> str:
