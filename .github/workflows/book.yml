@@ -82,8 +82,8 @@ jobs:
         run: test -f _build/html/index.html && test ! -e _build/simulated
       - name: Open every page in a browser
         run: make browser CHROMIUM=/usr/bin/google-chrome
-      - name: Compare this run with the committed scorecard
-        run: .venv/bin/python -m paper.reference check
+      - name: Compare this run with the committed scorecard and claims
+        run: make reference-check
       - name: Keep the site, which holds the PDF and the results
         uses: actions/upload-pages-artifact@v5
         with:
