@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
-from oldnew.results.profiles import subgroup_label
-from scipy.special import ndtr, softmax, xlog1py, xlogy
+from scipy.special import ndtr, softmax
 
+from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
+from oldnew.models.multinomial import log_likelihood
 from oldnew.models.parameters import pick
-from oldnew.results.estimates import DRAW, TAILS, estimate
-from paper.analyses.mixture import checked_mixture
+from oldnew.results.cells import subgroup_label
+from oldnew.results.estimates import DRAW, estimate, tails
 
 CERTAIN = 0.9
 BATCHES = 20
@@ -25,22 +26,11 @@ def membership_draws(fit: Fit, *, seed: int = 1) -> xr.DataArray:
     As in the paper, a draw holds fixed the participant's deviation from the mean of whichever subgroup they are
     in. The fit's own `membership` holds their weights fixed. The two have the same average over draws.
     """
-    # These load JAX, which nothing else here needs.
-    from oldnew.inference.prediction import posterior_weights
-    from oldnew.models.simulation import chance_of_old
-
-    membership, counts = _membership(fit), fit.counts.select(fit.task.included)
-    population = fit.parameters(membership["draw"].to_numpy())
+    membership, (population, weights) = _membership(fit), fit.kept()
     means = population["mean"][..., None]
-    weights = posterior_weights(fit)[..., fit.task.included].reshape(*means.shape[:2], -1, len(counts))
-    options = np.broadcast_to(means, (*means.shape[:-1], len(counts)))
+    options = np.broadcast_to(means, (*means.shape[:-1], len(fit.counts)))
     deviations = weights - pick(options, membership.to_numpy().mT, np.random.default_rng(seed))
-    support = []
-    for mean in np.moveaxis(means, 2, 0):
-        chance = chance_of_old(fit.model.definition, counts.design, mean + deviations)
-        support.append(
-            (xlogy(counts.n_old, chance) + xlog1py(counts.n_trials - counts.n_old, -chance)).sum(-1)
-        )
+    support = [log_likelihood(fit.layout, mean + deviations, population) for mean in np.moveaxis(means, 2, 0)]
     chances = softmax(np.stack(support, -1) + np.log(population["share"])[:, :, None], -1)
     return membership.copy(data=chances).sel(subgroup=1, drop=True)
 
@@ -55,7 +45,7 @@ def assignments(fit: Fit) -> pd.DataFrame:
     two_best = np.take_along_axis(draws.to_numpy(), mean.to_numpy().argsort()[None, None, :, -2:], axis=-1)
     lead = np.diff(two_best)[..., 0].reshape(-1, len(mean))
     batches = np.array([batch.mean(axis=0) for batch in np.array_split(lead, min(BATCHES, len(lead)))])
-    return fit.counts.participants.loc[mean.index, ["study", "group"]].assign(
+    return fit.counts.participants.loc[mean.index, ["study"]].assign(
         subgroup=pd.Categorical(mean.idxmax(axis=1), mean.columns),
         probability=mean.iloc[:, 0],
         certainty=mean.max(axis=1),
@@ -123,7 +113,7 @@ def study_distances(
         # A shuffle keeps its labels over all draws, as the real studies do.
         orders = [both, *(rng.permutation(both) for _ in range(shuffles))]
         means = np.array([_matched_distance(few[:, order], n, rng).mean() for order in orders])
-        lower, upper = np.quantile(means[1:], TAILS)
+        lower, upper = np.quantile(means[1:], tails())
         rows.append(
             {"first": names[0], "second": names[1], "n": n, **posterior, "shuffled": means[1:].mean()}
             | {"shuffled_lower": lower, "shuffled_upper": upper, "p": (means >= means[0]).mean()}
@@ -137,4 +127,6 @@ def _matched_distance(values: NDArray[np.float64], n: int, rng: np.random.Genera
 
 
 def _membership(fit: Fit) -> xr.DataArray:
-    return checked_mixture(fit).participants["membership"].isel(participant=fit.task.included)
+    if not fit.model.population.has_subgroups:
+        raise InputError(f"This fit ({fit.model.title}) has no subgroups. Fit one with population='mixture'.")
+    return fit.participants["membership"]

@@ -1,98 +1,67 @@
-"""The paper's fits again, each with one thing changed."""
+"""The estimates that the conclusions rest on, from fits that differ in their coding or their data."""
 
-from dataclasses import replace
+from collections.abc import Mapping
 
-from scipy.special import logit
+import numpy as np
+import pandas as pd
 
-from oldnew.inference.task import Sampling, Task
-from oldnew.models.model import Model
-from oldnew.results.scores import Difference, difference, leave_one_out
-from paper.analyses.fits import reproduction_tasks
-from paper.data.source import confident_counts
-from paper.edition import Edition
+from oldnew.models.parameters import covariance
+from oldnew.present.notation import with_interval
+from oldnew.present.table import Table, column, side_by_side
+from oldnew.reporting.result import Result
+from oldnew.results.decisions import decide
+from oldnew.results.estimates import CORRELATION_ROPE, estimate
+from oldnew.results.rows import memory_rows
+from paper.analyses.mixture import by_label, odds_ratios, subgroup_cells
 
-ONE_POPULATION, SUBGROUPS, LEARNING = "One population", "Two subgroups", "Learning rate"
-REPRODUCED = "The paper's settings"
-
-MEAN_PRIOR = "Wider prior on grand means"
-PARTICIPANT_PRIOR = "Half-normal participant SDs"
-STUDY_PRIOR = "Half-normal study SDs"
-MEAN_RULE = "Mean rule for new items"
-CONFIDENT = "Confident answers only"
-UNORDERED = "Means not ordered"
-FULL_COVARIANCE = "Full covariance"
-FULL_GP = "GP with mean and covariance"
-BOOTSTRAP = "Bootstrap over participants"
-MISSED_OMITTED = "Missed predictions left out"
+EFFECTS = {"pre-conditioning": "retroactive", "conditioning": "conditioning", "post-conditioning": "proactive"}
+COLUMNS = ["mean", "lower", "upper", "pr_rope", "mcse", "decision"]
 
 
-def without(study: str) -> str:
-    return f"Without study {study}"
+def main_estimates(fit: Result) -> pd.DataFrame:
+    """The three effects as odds ratios, and the `correlation` between participants' last two."""
+    rows = memory_rows(fit.structure)["row"]
+    during, after = rows["CS+ vs CS-, conditioning"], rows["CS+ vs CS-, post-conditioning"]
+    spread = covariance(fit.parameters())
+    draws = during @ spread @ after / np.sqrt((during @ spread @ during) * (after @ spread @ after))
+    correlation = estimate(draws, rope=CORRELATION_ROPE).set_axis(["correlation"])
+    correlation["decision"] = decide(correlation.iloc[0], CORRELATION_ROPE).strength
+    effects = fit.summary().query("quantity == 'odds_ratio'").set_index("phase").rename(EFFECTS)
+    return pd.concat([effects, correlation]).filter(COLUMNS).rename_axis("quantity")
 
 
-def choice_tasks(edition: Edition) -> dict[tuple[str, str], Task]:
-    """By analysis and setting, in the order in which they are shown."""
-    paper, default = reproduction_tasks(edition), Model.preset("default").priors
-    confident, sampling = confident_counts(edition.experiment), _sampling(edition)
-    single, mixture, curves = (
-        replace(paper[name], sampling=sampling) for name in ("2ht", "mixture", "gp-learning")
-    )
-    studies = edition.counts.participants.groupby("study", sort=False).groups
+def subgroup_estimates(fit: Result) -> pd.DataFrame:
+    """The `share` of subgroup 1, each subgroup's proactive effect, and subgroup 1's `lead` in that and `overall`.
 
-    def with_priors(*names: str) -> Task:
-        return replace(
-            single, model=single.model.with_priors(**{name: getattr(default, name) for name in names})
-        )
-
-    tasks = {
-        ONE_POPULATION: {
-            REPRODUCED: paper["2ht"],
-            MEAN_PRIOR: with_priors("memory_mean", "bias_mean"),
-            PARTICIPANT_PRIOR: with_priors("participant_sd"),
-            STUDY_PRIOR: with_priors("study_sd"),
-            MEAN_RULE: replace(
-                single,
-                model=replace(single.model, likelihood="2ht-mean"),
-                sampling=edition.sampling(at_most="standard"),
-            ),
-            CONFIDENT: replace(single, counts=confident),
-            **{
-                without(str(study)): replace(single, held_out=tuple(people))
-                for study, people in studies.items()
-            },
-        },
-        SUBGROUPS: {
-            REPRODUCED: paper["mixture"],
-            UNORDERED: replace(mixture, model=replace(mixture.model, ordering="relabel")),
-            FULL_COVARIANCE: replace(
-                mixture,
-                model=replace(mixture.model, covariance="full"),
-                sampling=replace(edition.doubtful_sampling(), scored_draws=0),
-            ),
-            CONFIDENT: replace(mixture, counts=confident),
-        },
-        LEARNING: {
-            REPRODUCED: paper["gp-learning"],
-            FULL_GP: replace(curves, model=replace(curves.model, gp_mean=True, covariance="full")),
-            MISSED_OMITTED: replace(curves, covariates=logit(edition.learning_rates("omit")).to_frame()),
-        },
+    Whatever rule numbered them, subgroup 1 is here the one whose memory rises more with conditioning.
+    """
+    cells = subgroup_cells(fit)
+    rise = (cells.sel(phase="cond") - cells.sel(phase="pre")).mean(["chain", "draw", "condition"])
+    order = np.argsort(-rise.to_numpy())
+    first, second = (cells.isel(group=place, drop=True) for place in order)
+    proactive = [
+        each.sel(phase="post", condition="csplus") - each.sel(phase="post", condition="csminus")
+        for each in (first, second)
+    ]
+    rows = {
+        "share": by_label(fit.posterior["share"].isel(subgroup=order[0])),
+        "overall": odds_ratios((first - second).mean(["phase", "condition"])),
+        "first": odds_ratios(proactive[0]),
+        "second": odds_ratios(proactive[1]),
+        "lead": odds_ratios(proactive[0] - proactive[1]),
     }
-    return {
-        (analysis, setting): task
-        for analysis, settings in tasks.items()
-        for setting, task in settings.items()
+    return pd.concat(rows, names=["quantity"]).droplevel(1).filter(COLUMNS)
+
+
+def subgroups_table(estimates: Mapping[str, pd.DataFrame]) -> Table:
+    """Tables of `subgroup_estimates`, by setting."""
+    rows = pd.concat(estimates, names=["setting"]).reset_index()
+    headings = {
+        "Overall, 1 against 2": "overall",
+        "Proactive, 1": "first",
+        "Proactive, 2": "second",
+        "Proactive, 1 against 2": "lead",
     }
-
-
-def mean_rule_gain(edition: Edition) -> Difference | None:
-    """How much better the mean rule predicts left-out participants than the product does, if it converged."""
-    tasks = choice_tasks(edition)
-    fits = edition.runner.run([tasks[ONE_POPULATION, setting] for setting in (MEAN_RULE, REPRODUCED)])
-    if not all(fit.converged for fit in fits):
-        return None
-    return difference(*(leave_one_out(fit)["elpd"] for fit in fits))
-
-
-def _sampling(edition: Edition) -> Sampling:
-    """These fits serve for population estimates alone."""
-    return replace(edition.sampling(at_most="standard"), kept_draws=1, scored_draws=0)
+    columns = {"Setting": "setting", "Share of 1": column("share", with_interval, bounded=True)}
+    columns |= {heading: column(name, with_interval) for heading, name in headings.items()}
+    return Table(side_by_side(rows, ["setting"], "quantity"), columns)

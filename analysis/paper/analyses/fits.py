@@ -17,7 +17,7 @@ def reproduction_tasks(edition: Edition) -> dict[str, Task]:
     # The paper's curves run over the logit of the learning rate, though its text does not say so.
     covariates = {"gp-learning": logit(edition.learning_rates()).to_frame()}
     if (scr := edition.experiment.covariates) is not None:
-        covariates |= {"gp-scr": scr[["scr_ttp"]], "gp-scr-both": scr[["scr_ttp", "scr_cda"]]}
+        covariates["gp-scr"] = scr[["scr_ttp", "scr_cda"]]
     curves = Model.preset("paper", population="gp")
     return tasks | {name: Task(curves, counts, sampling, table) for name, table in covariates.items()}
 

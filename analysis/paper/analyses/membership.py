@@ -1,85 +1,56 @@
-"""Membership as the paper takes it, and how it goes with a covariate."""
-
-from dataclasses import dataclass
+"""A covariate's spread in each subgroup, and the table of who was assigned where."""
 
 import numpy as np
 import pandas as pd
-import xarray as xr
-from oldnew.reporting.tables import five_number_table
 
-from oldnew.inference.fit import Fit
 from oldnew.present.notation import number, percent
+from oldnew.present.table import Table, column
 from oldnew.results.learning import five_numbers
-from paper.analyses.assignment import assignments, membership_draws
-from paper.analyses.association import rank_correlation
-from paper.analyses.fits import reproduction_tasks
-from paper.edition import Edition
-from paper.scorecard.ledger import Ledger
+from paper.scorecard.ledger import Ledger, likely
 
-FIVE = ("min", "q1", "median", "q3", "max")
-BORDERLINE = "It moves when a participant near even odds is put in the other subgroup."
+BORDERLINE = likely("It moves when a participant near even odds is put in the other subgroup.")
 REASSIGNMENTS = 50
 
 
-def mixture_fit(edition: Edition) -> Fit:
-    """The paper's mixture, converged or not: data that hold no two subgroups may well defeat it."""
-    return edition.runner.run([reproduction_tasks(edition)["mixture"]])[0]
+def subgroup_spread(assigned: pd.DataFrame, covariate: pd.Series) -> pd.DataFrame:
+    """`five_numbers` in each subgroup of `assignments`. One without members has NaN."""
+    subgroups = assigned["subgroup"]
+    spread = five_numbers(covariate, subgroups).reindex(list(subgroups.cat.categories))
+    return spread.fillna({"n": 0}).astype({"n": int})
 
 
-def paper_membership(fit: Fit) -> xr.DataArray:
-    return membership_draws(fit, seed=fit.task.sampling.seed)
+def record_spread(ledger: Ledger, name: str, assigned: pd.DataFrame, covariate: pd.Series, seed: int) -> None:
+    """Enter `subgroup_spread`. Its Monte Carlo error comes from the assignments that another run might change."""
+    rng = np.random.default_rng(seed)
+    others = [five_numbers(covariate, _reassigned(assigned, rng)) for _ in range(REASSIGNMENTS)]
+    errors = pd.concat(others).groupby(level=0).std()
+    for group, (subgroup, row) in enumerate(subgroup_spread(assigned, covariate).iterrows(), 1):
+        if not row["n"]:
+            ledger.no_data(f"{name}.group{group}.", note="Nobody is assigned to this subgroup.")
+            continue
+        for statistic, value in row.drop("n").items():
+            mcse = errors[statistic][subgroup]
+            ledger.value(f"{name}.group{group}.{statistic}", value, mcse=mcse, cause=BORDERLINE)
 
 
-def share_table(shares: pd.DataFrame) -> pd.DataFrame:
-    """The table of `assigned_shares`, as it reads."""
-    studies = shares.groupby("study", observed=True)
+def shares_table(shares: pd.DataFrame) -> Table:
+    """From `assigned_shares`."""
+    frame = shares.groupby("study", observed=True).agg(
+        n=("n", "sum"),
+        n_1=("n", "first"),
+        n_2=("n", "last"),
+        share_1=("share", "first"),
+        confident=("certain", "sum"),
+    )
     columns = {
-        "Participants": studies["n"].sum(),
-        "Subgroup 1": studies["n"].first(),
-        "Subgroup 2": studies["n"].last(),
-        "Share in subgroup 1": studies["share"].first().map(lambda share: number(share, bounded=True)),
-        "Confident": (studies["certain"].sum() / studies["n"].sum()).map(percent),
+        "Study": "study",
+        "Participants": "n",
+        "Subgroup 1": "n_1",
+        "Subgroup 2": "n_2",
+        "Share in subgroup 1": column("share_1", number, bounded=True),
+        "Confident": column("confident", percent),
     }
-    return pd.DataFrame(columns).rename_axis("Study")
-
-
-@dataclass(frozen=True)
-class Association:
-    """Membership against a covariate: the paper's correlation, the bootstrapped one, and five numbers."""
-
-    paper: pd.Series
-    bootstrapped: pd.Series
-    summary: pd.DataFrame
-    summary_mcse: pd.DataFrame
-
-    @classmethod
-    def of(cls, fit: Fit, draws: xr.DataArray, covariate: pd.Series) -> "Association":
-        paper, bootstrapped = (
-            rank_correlation(draws, covariate, bootstrap=bootstrap, seed=fit.task.sampling.seed).iloc[0]
-            for bootstrap in (False, True)
-        )
-        assigned, rng = assignments(fit), np.random.default_rng(fit.task.sampling.seed)
-        subgroups = assigned["subgroup"]
-        others = [five_numbers(covariate, _reassigned(assigned, rng)) for _ in range(REASSIGNMENTS)]
-        summary = five_numbers(covariate, subgroups).reindex(subgroups.cat.categories)
-        return cls(
-            paper,
-            bootstrapped,
-            summary.fillna({"n": 0}).astype({"n": int}),
-            pd.concat(others).groupby(level=0).std(),
-        )
-
-    def table(self, *, bounded: bool) -> pd.DataFrame:
-        return five_number_table(self.summary.set_axis(["1", "2"]), "Subgroup", bounded=bounded)
-
-    def record(self, ledger: Ledger, name: str) -> None:
-        ledger.estimate(f"membership.r.{name}", self.paper)
-        for group, (label, row) in enumerate(self.summary.iterrows(), 1):
-            if not row["n"]:
-                ledger.no_data(f"{name}.group{group}.", note="Nobody is assigned to this subgroup.")
-            for statistic in FIVE if row["n"] else ():
-                mcse = self.summary_mcse[statistic][label]
-                ledger.value(f"{name}.group{group}.{statistic}", row[statistic], mcse=mcse, cause=BORDERLINE)
+    return Table(frame.assign(confident=frame["confident"] / frame["n"]), columns)
 
 
 def _reassigned(assigned: pd.DataFrame, rng: np.random.Generator) -> pd.Series:

@@ -1,63 +1,46 @@
-"""How a mixture's subgroups differ. Their shares and cells are in `summarise`."""
-
-from collections.abc import Sequence
+"""A mixture's cells under the names that the paper's printed numbers have, and odds ratios between them."""
 
 import pandas as pd
 import xarray as xr
-from oldnew.results.profiles import cell_contrast, group_weights
 
-from oldnew.errors import InputError
 from oldnew.inference.fit import Fit
-from oldnew.results.estimates import estimate
+from oldnew.models.family import LOG_ODDS
+from oldnew.results.cells import cell_values
+from oldnew.results.estimates import Rope, estimate
+
+NO_MIXTURE = "The mixture did not converge on these data."
+SHORT_NAMES = {
+    "group": {"subgroup 1": "group1", "subgroup 2": "group2"},
+    "phase": {"pre-conditioning": "pre", "conditioning": "cond", "post-conditioning": "post"},
+    "condition": {"CS-": "csminus", "CS+": "csplus"},
+}
 
 
-def checked_mixture(fit: Fit) -> Fit:
-    if fit.model.population != "mixture":
-        raise InputError(f"This fit ({fit.model}) has no subgroups. Fit a model with population='mixture'.")
-    return fit.checked()
+def subgroup_cells(fit: Fit) -> xr.DataArray:
+    """Draws of the log-odds of recognition by `group`, `phase` and `condition`, under their `SHORT_NAMES`."""
+    cells = cell_values(fit)
+    return cells.assign_coords(
+        {axis: [short[label] for label in cells[axis].to_numpy()] for axis, short in SHORT_NAMES.items()}
+    )
 
 
-def phase_contrasts(fit: Fit, pairs: Sequence[tuple[str, str]]) -> pd.DataFrame:
-    """For each group, memory in the `phase` of each pair `versus` the other, as odds ratios or differences in d'.
+def by_label(draws: xr.DataArray, *, rope: Rope = None, odds_ratio: bool = False) -> pd.DataFrame:
+    """`estimate`, indexed by the draws' labels."""
+    table = estimate(draws, rope=rope, odds_ratio=odds_ratio)
+    labels = list(table.loc[:, :"mean"].columns[:-1])
+    return table.set_index(labels) if labels else table
 
-    `over` says whether a row is the ``sum`` over conditions, their ``average``, or one ``condition``.
+
+def odds_ratios(log_odds: xr.DataArray) -> pd.DataFrame:
+    return by_label(log_odds, rope=LOG_ODDS.rope, odds_ratio=True)
+
+
+def phase_contrast(cells: xr.DataArray, phase: str, versus: str) -> pd.DataFrame:
+    """Odds ratios of one phase against another in each `group`.
+
+    They are taken `over` each condition, over their ``average``, and over their ``sum``, as the paper prints them.
     """
-    design = fit.counts.design
-    everywhere = dict.fromkeys(design.conditions, 1.0)
-    mixes = {("sum", ""): everywhere, ("average", ""): dict.fromkeys(everywhere, 1 / len(everywhere))}
-    mixes |= {("condition", condition): {condition: 1.0} for condition in everywhere}
-    tables = []
-    for phase, versus in pairs:
-        for (over, condition), mix in mixes.items():
-            later, earlier = (
-                cell_contrast(fit, {(name, level): part for level, part in mix.items()})
-                for name in (phase, versus)
-            )
-            labels = {"phase": [phase], "versus": [versus], "over": [over], "condition": [condition]}
-            tables.append(_effect(fit, (later - earlier).expand_dims(labels)))
-    return pd.concat(tables, ignore_index=True)
-
-
-def overall_contrast(fit: Fit) -> pd.DataFrame:
-    """Subgroup 1's average memory against each other subgroup's, as an odds ratio or a difference in d'."""
-    return _effect(fit, _lead_of_first(fit).sel(weight="memory", drop=True))
-
-
-def subgroup_weights(fit: Fit) -> pd.DataFrame:
-    """Each memory weight's `mean` by subgroup, subgroup 1's `difference` from the others, and the `sd` within."""
-    memory = {"weight": slice(fit.counts.design.n_old_cells)}
-    parts = {
-        "mean": estimate(group_weights(fit).isel(memory)),
-        "difference": estimate(_lead_of_first(fit).isel(memory), rope=fit.model.scale.rope),
-        "sd": estimate(fit.posterior["sd"].isel(memory)).assign(group=""),
-    }
-    return pd.concat(parts, names=["quantity"]).reset_index("quantity").reset_index(drop=True)
-
-
-def _lead_of_first(fit: Fit) -> xr.DataArray:
-    weights = group_weights(checked_mixture(fit))
-    return weights.isel(group=0, drop=True) - weights.isel(group=slice(1, None))
-
-
-def _effect(fit: Fit, draws: xr.DataArray) -> pd.DataFrame:
-    return estimate(draws, rope=fit.model.scale.rope, odds_ratio=fit.model.scale.log_odds)
+    step = cells.sel(phase=phase) - cells.sel(phase=versus)
+    both = {"average": step.mean("condition"), "sum": step.sum("condition")}
+    contrasts = xr.Dataset(both).merge(step.to_dataset("condition"))
+    return odds_ratios(contrasts.to_dataarray("over").transpose(..., "group", "over"))

@@ -12,6 +12,7 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import Normalize, to_rgba
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 
 from oldnew.figures import style
 
@@ -73,10 +74,13 @@ def silhouette_figure(clustering: "Clustering", stability: pd.DataFrame) -> Figu
     left.set_ylim(min(0, clustering.silhouettes.min(axis=None)), 1.25 * clustering.silhouettes.max(axis=None))
     left.legend(loc="lower left", ncols=2)
 
-    right.scatter(stability["agreement"], stability["n_clusters"], color=style.INK, alpha=0.4, linewidths=0)
-    right.set(xlabel="Agreement with the main map", ylabel="Best number of clusters")
-    right.set(xlim=(min(0, stability["agreement"].min()) - 0.03, 1.03), yticks=clustering.silhouettes.index)
-    right.set_ylim(clustering.silhouettes.index.min() - 0.5, clustering.silhouettes.index.max() + 0.5)
+    edges = np.linspace(0, 1, 21)
+    right.hist(stability["agreement"].clip(0, 1), edges, color=style.GREY, edgecolor="white", label="Other maps")
+    right.axvline(clustering.agreement, color=style.MODELS[1], linestyle="--", label="No map")
+    right.set(xlabel="Agreement with the main map", ylabel="Maps", xlim=(0, 1.01))
+    right.xaxis.set_major_formatter(style.short_ticks(bounded=True))
+    right.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    right.legend(loc="upper left")
     style.panel_letter(left, "a")
     style.panel_letter(right, "b")
     return figure
