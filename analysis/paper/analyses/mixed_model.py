@@ -1,113 +1,108 @@
-"""Signal detection as a probit mixed model, written as a formula for Bambi."""
+"""Signal detection as a probit mixed model in Bambi: a second, independent statement of the package's density."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
+import numpy as np
 import pandas as pd
-import xarray as xr
-from oldnew.models.scales import Z_UNITS
+from pytensor.compile.mode import Mode
 
-from oldnew.errors import NotConvergedError
-from oldnew.inference.task import Sampling
-from oldnew.inference.verdict import Diagnostics
-from oldnew.models.estimates import PAPER_DESIGN
-from paper.edition import DATA_SOURCES, Edition
+from oldnew.data.counts import Counts
+from oldnew.inference.task import Task
+from oldnew.models.graphs.textbook import build_textbook
 
-# These products are columns of their own: Bambi 0.17 silently sums a random slope `a:b` over all groups.
-THREAT_TERMS = "threat_pre + threat_during + threat_post"
-TERMS = f"old + threat + peak + trend + {THREAT_TERMS}"
-PREDICTOR = f"{TERMS} + tools + old:tools + S(study) + old:S(study) + ({TERMS} | participant)"
-COUNTS_FORMULA = f"p(n_old, n_trials) ~ {PREDICTOR}"
-TRIALS_FORMULA = f"said_old ~ {PREDICTOR} + (old + {THREAT_TERMS} | item)"
-
-SOURCES = (*DATA_SOURCES, "paper/mixed_*.py", "inference/*")
-
-
-class MixedFit(NamedTuple):
-    """Draws by `term`: the fixed effects, and an SD for each name with a bar in it."""
-
-    draws: xr.DataArray
-    diagnostics: Diagnostics
-
-
-def with_predictors(table: pd.DataFrame) -> pd.DataFrame:
-    """Cells or trials with the formula's columns.
-
-    Bambi's random effects are independent, so the codes are ones under which people's weights hardly correlate:
-    the intercept lies midway between old and new items, and the two phase contrasts are orthogonal.
-    """
-    pre, during, post = ((table["phase"] == phase).astype(float) for phase in PAPER_DESIGN.phases)
-    threat = (table["condition"] == "CS+") - 0.5
-    return table.assign(
-        old=(table["status"] == "old") - 0.5,
-        threat=threat,
-        tools=(table["category"] == "tools") - 0.5,
-        threat_pre=threat * pre,
-        threat_during=threat * during,
-        threat_post=threat * post,
-        peak=during - (pre + during + post) / 3,
-        trend=(post - pre) / 2,
-    )
+# Each column, the package's weight that it stands for, and the sign: a higher criterion means fewer "old" answers.
+# Products are columns of their own, because Bambi 0.17 silently sums a random slope `a:b` over all groups.
+WEIGHTS = {
+    "1": ("bias", -1),
+    "threat": ("bias: CS+ vs CS-", -1),
+    "old": ("memory", 1),
+    "during": ("conditioning vs pre-conditioning", 1),
+    "after": ("post-conditioning vs conditioning", 1),
+    "old_threat": ("CS+ vs CS-", 1),
+    "during_threat": ("conditioning vs pre-conditioning × CS+ vs CS-", 1),
+    "after_threat": ("post-conditioning vs conditioning × CS+ vs CS-", 1),
+}
+CATEGORY_EFFECTS = {"tools": ("bias", -1), "old_tools": ("memory", 1)}
+TERMS = " + ".join(WEIGHTS)
+FORMULA = f"""p(n_old, n_trials) ~ tools + old_tools
+  + {TERMS}
+  + ({TERMS} | participant)
+  + ({TERMS} | study)"""
+# A few evaluations take less time than a compilation.
+UNCOMPILED = Mode("py", None)
 
 
-def build_mixed_model(formula: str, table: pd.DataFrame) -> Any:
+def with_columns(cells: pd.DataFrame) -> pd.DataFrame:
+    """The formula's columns, for each participant's six cells of old pictures and two of new ones."""
+    old = (cells["status"] == "old") - 1 / 2
+    threat = (cells["condition"] == "CS+") - 1 / 2
+    tools = (cells["category"] == "tools") - 1 / 2
+    phase = cells["phase"].map({"pre-conditioning": 1, "conditioning": 2, "post-conditioning": 3})
+    during = ((phase >= 2) - 2 / 3).where(old > 0, 0)
+    after = ((phase == 3) - 1 / 3).where(old > 0, 0)
+    cells = cells.assign(old=old, threat=threat, tools=tools, during=during, after=after)
+    cells = cells.assign(old_threat=old * threat, old_tools=old * tools)
+    return cells.assign(during_threat=during * threat, after_threat=after * threat)
+
+
+def in_bambi(counts: Counts) -> Any:
+    """The PyMC model that Bambi builds from `FORMULA`."""
     import bambi
 
-    unit = bambi.Prior("Normal", mu=0, sigma=1)
-    varying = bambi.Prior("Normal", mu=0, sigma=bambi.Prior("HalfNormal", sigma=0.5))
+    def normal(mean: float, sd: Any) -> Any:
+        return bambi.Prior("Normal", mu=mean, sigma=sd)
+
+    priors = {"common": normal(0, 0.5), "Intercept": normal(0, 0.5), "old": normal(1, 0.5)}
+    for group, scale in {"participant": 0.75, "study": 0.25}.items():
+        priors |= {f"{term}|{group}": normal(0, bambi.Prior("HalfNormal", sigma=scale)) for term in WEIGHTS}
+    cells = with_columns(counts.table()).astype({"participant": "category", "study": "category"})
     model = bambi.Model(
-        formula,
-        with_predictors(table).astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category")),
-        family="binomial" if formula.startswith("p(") else "bernoulli",
-        link="probit",
-        priors={"Intercept": unit, "common": unit, "group_specific": varying},
-        center_predictors=False,
-        noncentered=False,
+        FORMULA, cells, family="binomial", priors=priors, link="probit", center_predictors=False
     )
     model.build()
-    return model
+    return model.backend.model
 
 
-def fit_mixed_model(formula: str, table: pd.DataFrame, sampling: Sampling) -> MixedFit:
-    """The fit, or an error if it did not converge."""
-    from paper.analyses.mixed_sampler import sample_mixed_model
-
-    fit = MixedFit(*sample_mixed_model(build_mixed_model(formula, table), sampling))
-    if problems := fit.diagnostics.problems(sampling):
-        raise NotConvergedError(f"The probit mixed model did not converge: {'; '.join(problems)}.")
-    return fit
-
-
-def counts_fit(edition: Edition) -> MixedFit:
-    def fit() -> MixedFit:
-        cells = edition.counts.table()
-        return fit_mixed_model(
-            COUNTS_FORMULA, cells[cells["n_trials"] > 0], edition.sampling(at_most="standard")
-        )
-
-    return edition.remember("mixed-model", fit, sources=SOURCES)
+def log_densities(task: Task, *, points: int, seed: int) -> pd.DataFrame:
+    """Priors and likelihood together, from the `package` and from `bambi`, at the same random points."""
+    ours, theirs = build_textbook(task.layout()), in_bambi(task.counts)
+    of_ours, of_theirs = (model.compile_logp(sum=False, mode=UNCOMPILED) for model in (ours, theirs))
+    rng, rows = np.random.default_rng(seed), []
+    for _ in range(points):
+        point = _random_point(task, rng)
+        both = of_ours(point), of_theirs(_for_bambi(point, task, theirs.coords))
+        rows.append([sum(term.sum() for term in terms) for terms in both])
+    return pd.DataFrame(rows, pd.RangeIndex(1, points + 1, name="point"), ["package", "bambi"])
 
 
-def summarise_mixed(fit: MixedFit) -> pd.DataFrame:
-    """The quantities of the SDT model as `results.summary.summarise` names them, and each `term`'s `sd`."""
-    from oldnew.results.estimates import estimate
-
-    cells = with_predictors(PAPER_DESIGN.cells.assign(category=""))
-    probit = fit.draws.sel(term="Intercept", drop=True) + sum(
-        fit.draws.sel(term=term, drop=True) * xr.DataArray(cells[term]) for term in TERMS.split(" + ")
-    )
-    labelled = probit.assign_coords({name: ("cell", cells[name]) for name in ("phase", "condition")})
-    by_cell = (
-        labelled.set_index(cell=["phase", "condition"]).unstack().sel(condition=list(PAPER_DESIGN.conditions))
-    )
-    criterion = -by_cell.sel(phase="", drop=True)
-    sensitivity = by_cell.sel(phase=list(PAPER_DESIGN.phases)) + criterion
-    spreads = fit.draws.sel(term=fit.draws["term"].str.contains("|", regex=False))
-    tables = {
-        "sensitivity": estimate(sensitivity),
-        "criterion": estimate(criterion),
-        "condition_effect": estimate(sensitivity.diff("condition"), rope=Z_UNITS.rope),
-        "sd": estimate(spreads),
+def _random_point(task: Task, rng: np.random.Generator) -> dict[str, np.ndarray]:
+    """Every coordinate differs, but no rate comes so near 0 or 1 that rounding would matter."""
+    size, counts = len(task.structure.weights), task.counts
+    return {
+        "grand_mean": rng.normal(task.structure.typical_weights, 0.3),
+        "category_effect": rng.normal(0, 0.3, len(task.structure.parts)),
+        "participant_sd_log__": rng.normal(-1.5, 0.3, size),
+        "study_sd_log__": rng.normal(-2, 0.3, size),
+        "participant_z": rng.normal(size=(size, len(counts))),
+        "study_z": rng.normal(size=(len(counts.studies), size)),
     }
-    labels = ["quantity", "phase", "condition", "term"]
-    table = pd.concat([part.assign(quantity=name) for name, part in tables.items()], ignore_index=True)
-    return table[labels].fillna("").join(table.drop(columns=labels))
+
+
+def _for_bambi(point: dict[str, np.ndarray], task: Task, levels: Any) -> dict[str, np.ndarray]:
+    """The same point under Bambi's names, and in its order of participants and studies."""
+    people = task.counts.participants.index.get_indexer(levels["participant__factor_dim"])
+    studies = pd.Index(task.counts.studies).get_indexer(levels["study__factor_dim"])
+    renamed = {
+        column: sign * point["category_effect"][task.structure.parts.index(part)]
+        for column, (part, sign) in CATEGORY_EFFECTS.items()
+    }
+    for column, (weight, sign) in WEIGHTS.items():
+        place = task.structure.labels.index(weight)
+        renamed |= {
+            "Intercept" if column == "1" else column: sign * point["grand_mean"][place],
+            f"{column}|participant_sigma_log__": point["participant_sd_log__"][place],
+            f"{column}|participant_offset": sign * point["participant_z"][place, people],
+            f"{column}|study_sigma_log__": point["study_sd_log__"][place],
+            f"{column}|study_offset": sign * point["study_z"][studies, place],
+        }
+    return renamed

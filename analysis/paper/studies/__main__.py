@@ -14,13 +14,16 @@ from paper.edition import CACHE, ROOT, open_edition
 from paper.studies.summaries import save_summary
 
 # Each is a module here, whose `run(edition)` returns the summary.
-STUDIES = ("borrowed_scores", "calibration", "error_rates", "seeds", "power", "items")
-ON_REAL_DATA = ("borrowed_scores", "seeds", "items")
+STUDIES = (
+    *("borrowed_scores", "calibration", "error_rates", "seeds", "power"),
+    *("rating_models", "liking", "other_samples", "items"),
+)
+ON_REAL_DATA = ("borrowed_scores", "seeds", "rating_models", "other_samples", "items")
 
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(STUDIES))
-@click.option("--data", default=None, help="A copy of the raw data, for the seeds and the item effects.")
+@click.option("--data", default=None, help="A copy of the raw data, for the studies that need it.")
 @click.option("--scheduler", default=None, help="The address of a Dask scheduler.")
 @click.option("--workers", type=click.IntRange(1), default=None, help="Cores to use; by default all.")
 @sigterm_as_ctrl_c()

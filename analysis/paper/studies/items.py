@@ -1,50 +1,31 @@
-"""Whether the effects of threat survive crossed item effects, on single trials."""
+"""Whether the CS+ advantages survive effects of the pictures, which takes a fit to single trials."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import pandas as pd
 
-from oldnew.inference.task import Sampling
-from paper.analyses.mixed_model import (
-    SOURCES,
-    TRIALS_FORMULA,
-    MixedFit,
-    counts_fit,
-    fit_mixed_model,
-    summarise_mixed,
-)
+from oldnew.models.model import Model
+from oldnew.results.spreads import correlations, spreads
+from paper.analyses.phase_contrasts import advantages
 from paper.edition import Edition
+from paper.studies.parts import joined_parts
 
 # The usual bar for R-hat. With this ESS a mean is known to a twentieth of its posterior SD.
 ESS = 400
 
 
 def run(edition: Edition) -> pd.DataFrame:
-    """The same mixed model without and with item effects, each with its diagnostics."""
-    trials = answered_trials(edition)
-
-    def fit() -> MixedFit:
-        return fit_mixed_model(TRIALS_FORMULA, trials, replace(Sampling.at(seed=edition.seed), ess=ESS))
-
+    """The default signal-detection model, without and with each picture's correlated intercepts."""
+    sampling = replace(edition.side_sampling(), ess=ESS)
     fits = {
-        "participants": counts_fit(edition),
-        "crossed": edition.remember("item-effects", fit, sources=(*SOURCES, "paper/studies/items.py")),
+        items: edition.fit(Model.preset(likelihood="sdt", items=items), sampling=sampling)
+        for items in (False, True)
     }
-    return pd.concat(
-        summarise_mixed(found).assign(
-            model=name,
-            n_trials=len(trials),
-            n_items=trials["item"].nunique(),
-            **{f"fit_{key}": value for key, value in asdict(found.diagnostics).items()},
-        )
-        for name, found in fits.items()
-    )
-
-
-def answered_trials(edition: Edition) -> pd.DataFrame:
-    """An item is a file name. Studies 2 and 3 have the same ones, and studies 1 and 4 each their own."""
-    trials = edition.experiment.trials
-    assert trials is not None
-    return trials.dropna(subset="response").assign(
-        said_old=lambda rows: (rows["response"] == "old").astype(int)
+    crossed = fits[True]
+    size = {"answers": crossed.counts.n.sum(), "pictures": len(crossed.layout.items)}
+    return joined_parts(
+        advantages=pd.concat({items: advantages(fit) for items, fit in fits.items()}, names=["with_items"]),
+        spreads=spreads(crossed),
+        correlations=correlations(crossed).query("over == 'items'"),
+        fit=pd.DataFrame([size | {"diagnostics": str(crossed.diagnostics)}]),
     )

@@ -1,0 +1,44 @@
+"""Which theory describes the confidence ratings: everyone's on four levels, and study 1's on its own eight."""
+
+import pandas as pd
+
+from oldnew.data.counts import SCALE, Counts
+from oldnew.models.model import Model
+from oldnew.results.ranking import COMPARED, rank_models
+from paper.analyses.phase_contrasts import advantages
+from paper.data.ratings import four_level_ratings
+from paper.edition import Edition
+from paper.studies.parts import joined_parts
+
+LONG_SCALE = 8
+
+
+def run(edition: Edition) -> pd.DataFrame:
+    ratings = edition.experiment.ratings
+    assert ratings is not None
+    samples = four_level_ratings(edition), ratings.select(ratings.participants[SCALE] == LONG_SCALE)
+    return pd.concat(compare(edition, counts) for counts in samples)
+
+
+def compare(edition: Edition, counts: Counts) -> pd.DataFrame:
+    """The `ranking` with each model's T1 and T2, their `advantages`, and for the long scale their `roc`."""
+    (levels,) = counts.design.scales
+    tasks = {name: edition.task(Model.preset(likelihood=name), counts) for name in COMPARED["ratings"]}
+    fits = {fit.model.label: fit for fit in edition.run(tasks).values()}
+    ranking = rank_models(list(fits.values()), edition.runner).table.set_index("model")
+    fits = {label: fit for label, fit in fits.items() if fit.converged}
+    checks = pd.DataFrame({label: fit.goodness_of_fit().tests["p"] for label, fit in fits.items()})
+    effects = {
+        (label, each.name): advantages(fit, each.name)
+        for label, fit in fits.items()
+        for each in fit.model.family.parameters
+        if each.profile
+    }
+    parts = {
+        "ranking": ranking.join(checks.T).assign(participants=len(counts)),
+        "advantages": pd.concat(effects, names=["model", "parameter"]),
+    }
+    if levels == LONG_SCALE:
+        curves = pd.concat({label: fit.roc() for label, fit in fits.items()}, names=["model", None])
+        parts["roc"] = curves.droplevel(1).drop(columns=["scale", "group", "n"])
+    return joined_parts(**parts).assign(levels=levels)
