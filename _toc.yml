@@ -28,6 +28,10 @@ parts:
   - caption: Beyond the paper
     chapters:
       - file: book/beyond/subgroups
+      - file: book/beyond/confidence
+      - file: book/beyond/time-and-shock
+      - file: book/beyond/central-claim
+      - file: book/beyond/other-samples
       - file: book/beyond/choices
       - file: book/beyond/mixed-model
       - file: book/beyond/calibration

@@ -52,6 +52,10 @@ class Edition:
         """For a fit that serves for population estimates alone."""
         return replace(self.sampling(at_most="standard"), kept_draws=1, scored_draws=0)
 
+    def unscored_sampling(self) -> Sampling:
+        """For a side fit whose predictions are also checked against the data."""
+        return replace(self.sampling(at_most="standard"), scored_draws=0)
+
     def doubtful_sampling(self) -> Sampling:
         """For a mixture whose chains may wander for hours: a low bar, and a cap that grows with the depth."""
         draft = self.sampling(at_most="draft")

@@ -28,6 +28,8 @@ FORMULA = f"""p(n_old, n_trials) ~ tools + old_tools
   + {TERMS}
   + ({TERMS} | participant)
   + ({TERMS} | study)"""
+# Bambi takes the root of 2 in single precision, which moves a log density by a part in 100 million.
+TOLERANCE = 0.01
 # A few evaluations take less time than a compilation.
 UNCOMPILED = Mode("py", None)
 

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy.stats import t
 
 from oldnew.data.counts import Counts
 from oldnew.data.design import Slope
 from oldnew.data.tally import tally
+from oldnew.results.estimates import INTERVAL
 from paper.data.encoding import PHASE_LENGTH
 
 # Trials of one part add up to one row, which is what makes the fit cheap.
@@ -25,9 +27,8 @@ def with_encoding(trials: pd.DataFrame, encoding: pd.DataFrame) -> pd.DataFrame:
     joined = joined[~joined["participant"].isin(mislabelled)].astype({"shocked": float})
     share_shocked = joined.groupby(["phase", "condition"])["shocked"].transform("mean")
     part = np.ceil(joined["position"] / PHASE_LENGTH * PARTS)
-    return joined.assign(
-        part=part, time=(part - 0.5) / PARTS - 0.5, shock=joined["shocked"] - share_shocked
-    ).dropna(subset="response")
+    joined = joined.assign(time=(part - 0.5) / PARTS - 0.5, shock=joined["shocked"] - share_shocked)
+    return joined.dropna(subset="response")
 
 
 def counts_by_time(trials: pd.DataFrame, like: Counts) -> Counts:
@@ -37,11 +38,24 @@ def counts_by_time(trials: pd.DataFrame, like: Counts) -> Counts:
     return tally(trials.assign(n=1, item=""), design, people)
 
 
-def observed_advantage(trials: pd.DataFrame) -> pd.DataFrame:
-    """For each phase and `part`: the `mean` over participants of CS+ less CS- in corrected recognition, and its `se`."""
+def own_advantages(trials: pd.DataFrame) -> pd.Series:
+    """By phase, time and participant: CS+ less CS- in corrected recognition."""
     said_old = trials.assign(said_old=trials["response"] == "old")
     old, new = (said_old[said_old["status"] == status] for status in ("old", "new"))
-    hits = old.pivot_table("said_old", ["phase", "part", "participant"], "condition")
+    hits = old.pivot_table("said_old", ["phase", "time", "participant"], "condition")
     corrected = hits.sub(new.pivot_table("said_old", "participant", "condition"), level="participant")
-    advantage = (corrected["CS+"] - corrected["CS-"]).groupby(["phase", "part"])
-    return advantage.agg(mean="mean", se="sem").reset_index()
+    return (corrected["CS+"] - corrected["CS-"]).dropna()
+
+
+def own_slopes(advantages: pd.Series) -> pd.Series:
+    """By phase and participant: the least-squares slope of `own_advantages` on time."""
+    by, time = ["phase", "participant"], advantages.index.to_frame()["time"]
+    centred = time - time.groupby(by).transform("mean")
+    return (centred * advantages).groupby(by).sum() / (centred**2).groupby(by).sum()
+
+
+def mean_over_participants(values: pd.Series) -> pd.DataFrame:
+    """For each of the other levels of the index: the mean, with a t interval of the book's usual mass."""
+    groups = values.groupby([name for name in values.index.names if name != "participant"])
+    lower, upper = t.interval(INTERVAL, groups.count() - 1, groups.mean(), groups.sem())
+    return groups.mean().to_frame("mean").assign(lower=lower, upper=upper)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from oldnew.data.counts import Counts
-from oldnew.data.experiment import Experiment
 from oldnew.data.labels import code_key, each
 from oldnew.data.read import read
 from oldnew.data.tally import recount
@@ -14,6 +13,8 @@ from oldnew.errors import InputError
 from paper.edition import ROOT
 
 ANY_OLD, SURELY_OLD = "any", "confident"
+# The retroactive effect's d_z as Koevoet & Postma (2024) print it, before and after correcting for small-study bias.
+META_ANALYSIS = {"Meta-analysis": 0.16, "Meta-analysis, corrected": 0.02}
 
 
 class Sample(NamedTuple):
@@ -37,7 +38,7 @@ SAMPLES = {
 
 
 def counts_by_cut(sample: Sample, parent: Path) -> dict[str, Counts]:
-    experiment: Experiment = read(_folder(sample, parent), description=ROOT / "examples" / sample.description)
+    experiment = read(_folder(sample, parent), description=ROOT / "examples" / sample.description)
     assert experiment.trials is not None
     answers = each(experiment.trials["answer"], code_key)
     return {cut: recount(experiment, old=answers.isin(codes)) for cut, codes in sample.cuts.items()}

@@ -4,6 +4,7 @@ import pandas as pd
 
 from oldnew.data.counts import SCALE, Counts
 from oldnew.models.model import Model
+from oldnew.reporting.result import Result
 from oldnew.results.ranking import COMPARED, rank_models
 from paper.analyses.phase_contrasts import advantages
 from paper.data.ratings import four_level_ratings
@@ -11,6 +12,8 @@ from paper.edition import Edition
 from paper.studies.parts import joined_parts
 
 LONG_SCALE = 8
+# As many parameters a cell as the dual-process model has.
+FREED = Model.preset(likelihood="uvsd", formulas=["old_sd ~ phase * condition"])
 
 
 def run(edition: Edition) -> pd.DataFrame:
@@ -21,24 +24,32 @@ def run(edition: Edition) -> pd.DataFrame:
 
 
 def compare(edition: Edition, counts: Counts) -> pd.DataFrame:
-    """The `ranking` with each model's T1 and T2, their `advantages`, and for the long scale their `roc`."""
+    """The `ranking` with each model's T1 and T2, their `advantages`, and for the long scale their `roc`.
+
+    `freed` sets the dual-process model against `FREED`.
+    """
     (levels,) = counts.design.scales
     tasks = {name: edition.task(Model.preset(likelihood=name), counts) for name in COMPARED["ratings"]}
     fits = {fit.model.label: fit for fit in edition.run(tasks).values()}
-    ranking = rank_models(list(fits.values()), edition.runner).table.set_index("model")
+    parts = {
+        "ranking": ranked(edition, list(fits.values())),
+        "freed": ranked(edition, [fits["DPSD"], edition.fit(FREED, counts)]),
+    }
     fits = {label: fit for label, fit in fits.items() if fit.converged}
-    checks = pd.DataFrame({label: fit.goodness_of_fit().tests["p"] for label, fit in fits.items()})
     effects = {
         (label, each.name): advantages(fit, each.name)
         for label, fit in fits.items()
         for each in fit.model.family.parameters
         if each.profile
     }
-    parts = {
-        "ranking": ranking.join(checks.T).assign(participants=len(counts)),
-        "advantages": pd.concat(effects, names=["model", "parameter"]),
-    }
+    parts["advantages"] = pd.concat(effects, names=["model", "parameter"])
     if levels == LONG_SCALE:
         curves = pd.concat({label: fit.roc() for label, fit in fits.items()}, names=["model", None])
         parts["roc"] = curves.droplevel(1).drop(columns=["scale", "group", "n"])
     return joined_parts(**parts).assign(levels=levels)
+
+
+def ranked(edition: Edition, fits: list[Result]) -> pd.DataFrame:
+    ranking = rank_models(fits, edition.runner).table.set_index("model")
+    checks = {fit.model.label: fit.goodness_of_fit().tests["p"] for fit in fits if fit.converged}
+    return ranking.join(pd.DataFrame(checks).T).assign(participants=len(fits[0].counts))
