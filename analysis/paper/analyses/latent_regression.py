@@ -1,6 +1,6 @@
 """Regressions between participants' true effects, from the covariance that a fit estimates for them."""
 
-from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -9,16 +9,16 @@ from oldnew.inference.fit import Fit
 from oldnew.inference.labelling import DRAW
 from oldnew.models.estimates import PAPER_DESIGN
 from oldnew.models.parameters import covariance
-from oldnew.results.contrasts import Cells, contrast_row
+from oldnew.results.contrasts import contrast_row
 from paper.analyses.phase_contrasts import advantage_in
 
 PRE, DURING, POST = PAPER_DESIGN.levels("phase")
 # Each measure of a participant: its parameter, and a weight for each cell. A phase is the mean of its two cells.
-MEASURES: dict[str, tuple[str, Cells]] = {
+MEASURES: dict[str, tuple[str, dict[Any, float]]] = {
     "retroactive": ("memory", advantage_in(PRE)),
     "conditioning": ("memory", advantage_in(DURING)),
     "proactive": ("memory", advantage_in(POST)),
-    "excess": ("memory", advantage_in(POST) | {(PRE, "CS+"): -1, (PRE, "CS-"): 1}),
+    "proactive less retroactive": ("memory", {**advantage_in(POST), (PRE, "CS+"): -1, (PRE, "CS-"): 1}),
     "peak": ("memory", {DURING: 1, PRE: -1}),
     "peak over both": ("memory", {DURING: 1, PRE: -0.5, POST: -0.5}),
     "peak for CS-": ("memory", {(DURING, "CS-"): 1, (PRE, "CS-"): -1}),
@@ -34,20 +34,21 @@ def covariance_draws(fit: Fit) -> xr.DataArray:
     return xr.DataArray(rows @ covariance(fit.parameters()) @ rows.T, names, (*DRAW, *names))
 
 
-def link(spread: xr.DataArray, outcome: str, predictor: str, given: Sequence[str] = ()) -> np.ndarray:
-    """The outcome one SD above the predictor's mean less that one SD below, at each draw."""
-    rows = spread.sel(measure=[predictor, *given])
-    among, with_outcome = rows.sel(other=[predictor, *given]).data, rows.sel(other=[outcome]).data
-    slope = np.linalg.solve(among, with_outcome)[..., 0, 0]
+def link(spread: xr.DataArray, y: str, x: str, *others: str) -> np.ndarray:
+    """At each draw: y one SD above the mean of x, less y one SD below it."""
+    predictors = [x, *others]
+    among = spread.sel(measure=predictors, other=predictors).to_numpy()
+    with_y = spread.sel(measure=predictors, other=[y]).to_numpy()
+    slope = np.linalg.solve(among, with_y)[..., 0, 0]
     return slope * 2 * np.sqrt(among[..., 0, 0])
 
 
-def links(spread: xr.DataArray, predictor: str) -> dict[str, np.ndarray]:
-    """The proactive effect's link as it stands, and with either allowance for a liking."""
+def links(spread: xr.DataArray, x: str) -> dict[str, np.ndarray]:
+    """The proactive effect's link with x, with and without allowing for a liking."""
     return {
-        "unadjusted": link(spread, "proactive", predictor),
-        "subtracted": link(spread, "excess", predictor),
-        "held constant": link(spread, "proactive", predictor, given=["retroactive", "bias"]),
+        "subtracted": link(spread, "proactive less retroactive", x),
+        "held constant": link(spread, "proactive", x, "retroactive", "bias"),
+        "unadjusted": link(spread, "proactive", x),
     }
 
 

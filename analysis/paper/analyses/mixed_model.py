@@ -23,7 +23,7 @@ WEIGHTS = {
     "after_threat": ("post-conditioning vs conditioning × CS+ vs CS-", 1),
 }
 CATEGORY_EFFECTS = {"tools": ("bias", -1), "old_tools": ("memory", 1)}
-TERMS = " + ".join(WEIGHTS)
+TERMS = "1 + threat + old + during + after\n     + old_threat + during_threat + after_threat"
 FORMULA = f"""p(n_old, n_trials) ~ tools + old_tools
   + {TERMS}
   + ({TERMS} | participant)
@@ -35,16 +35,16 @@ UNCOMPILED = Mode("py", None)
 
 
 def with_columns(cells: pd.DataFrame) -> pd.DataFrame:
-    """The formula's columns, for each participant's six cells of old pictures and two of new ones."""
+    """A participant has six cells of old pictures, and two of new ones."""
     old = (cells["status"] == "old") - 1 / 2
     threat = (cells["condition"] == "CS+") - 1 / 2
     tools = (cells["category"] == "tools") - 1 / 2
-    phase = cells["phase"].map({"pre-conditioning": 1, "conditioning": 2, "post-conditioning": 3})
-    during = ((phase >= 2) - 2 / 3).where(old > 0, 0)
-    after = ((phase == 3) - 1 / 3).where(old > 0, 0)
-    cells = cells.assign(old=old, threat=threat, tools=tools, during=during, after=after)
+    during = ((cells["phase"] != "pre-conditioning") - 2 / 3).where(old > 0, 0)
+    after = ((cells["phase"] == "post-conditioning") - 1 / 3).where(old > 0, 0)
+    cells = cells.assign(old=old, threat=threat, tools=tools)
     cells = cells.assign(old_threat=old * threat, old_tools=old * tools)
-    return cells.assign(during_threat=during * threat, after_threat=after * threat)
+    cells = cells.assign(during=during, during_threat=during * threat)
+    return cells.assign(after=after, after_threat=after * threat)
 
 
 def in_bambi(counts: Counts) -> Any:
@@ -57,7 +57,8 @@ def in_bambi(counts: Counts) -> Any:
     priors = {"common": normal(0, 0.5), "Intercept": normal(0, 0.5), "old": normal(1, 0.5)}
     for group, scale in {"participant": 0.75, "study": 0.25}.items():
         priors |= {f"{term}|{group}": normal(0, bambi.Prior("HalfNormal", sigma=scale)) for term in WEIGHTS}
-    cells = with_columns(counts.table()).astype({"participant": "category", "study": "category"})
+    cells = with_columns(counts.table())
+    cells = cells.astype(dict.fromkeys(cells.select_dtypes(exclude="number"), "category"))
     model = bambi.Model(
         FORMULA, cells, family="binomial", priors=priors, link="probit", center_predictors=False
     )

@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from scipy.signal import savgol_filter
 
 from oldnew.figures import style
 
@@ -57,13 +58,15 @@ def draw_band(ax: Axes, curve: pd.DataFrame, rope: float) -> None:
     """An effect along `x`, in front of its ROPE."""
     ax.axhspan(-rope, rope, color=style.LIGHT, linewidth=0, zorder=0)
     ax.axhline(0, color=style.GREY, linewidth=0.6, zorder=1)
-    ax.fill_between(curve["x"], curve["lower"], curve["upper"], color=BAND, alpha=0.2, linewidth=0)
+    # The ends of an HDI jitter from point to point by Monte Carlo error.
+    bounds = savgol_filter(curve[["lower", "upper"]].T, 9, 2)
+    ax.fill_between(curve["x"], *bounds, color=BAND, alpha=0.2, linewidth=0)
     ax.plot(curve["x"], curve["mean"], color=BAND)
 
 
 def band_keys() -> dict[str, Any]:
     return {
         "Posterior mean": Line2D([], [], color=BAND),
-        "89% HDI": Patch(color=BAND, alpha=0.2, linewidth=0),
+        "89% HDI, smoothed": Patch(color=BAND, alpha=0.2, linewidth=0),
         **ROPE_KEY,
     }

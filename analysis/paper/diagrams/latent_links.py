@@ -32,7 +32,9 @@ def links_figure(links: pd.DataFrame, scales: Mapping[str, Parameter]) -> Figure
         draw_rows(ax, links.loc[model].rename_axis(["row", "kind"]).reset_index(), PREDICTORS, list(METHODS))
         ax.set(title=model, xlabel=f"Link ({scale.link.unit})")
     # The two scales are drawn so that their ROPEs are equally wide.
-    in_ropes = [limit / scale.rope for ax, scale in zip(axes, scales.values(), strict=True) for limit in ax.get_xlim()]
+    in_ropes = [
+        limit / scale.rope for ax, scale in zip(axes, scales.values(), strict=True) for limit in ax.get_xlim()
+    ]
     for ax, scale in zip(axes, scales.values(), strict=True):
         ax.set_xlim(min(in_ropes) * scale.rope, max(in_ropes) * scale.rope)
     style.legend_below(figure, {**keys(METHODS), **ROPE_KEY})

@@ -45,11 +45,14 @@ def run(edition: Edition) -> pd.DataFrame:
 
 
 def effects_in(edition: Edition, counts: Counts) -> pd.DataFrame:
-    """By phase, under the paper's names: the default model's CS+ advantage, and d_z of corrected recognition."""
-    fit = edition.fit(Model.preset(items=False), counts, sampling=edition.side_sampling())
-    table = advantages(fit).join(paired_tests(counts, by_study=False).set_index("phase")[["n", "t", "d_z"]])
+    """By phase: the model's CS+ advantage, and d_z of corrected recognition."""
+    model = Model.preset(items=False)
+    fit = edition.fit(model, counts, sampling=edition.side_sampling())
+    tests = paired_tests(counts, by_study=False).set_index("phase")
+    table = advantages(fit).join(tests[["n", "t", "d_z"]])
     table["d_z_lower"], table["d_z_upper"] = d_z_interval(table["d_z"], table["n"])
-    return table.set_axis(pd.Index(PAPER_DESIGN.levels("phase")[: len(table)], name="phase"))
+    papers_names = PAPER_DESIGN.levels("phase")[: len(table)]
+    return table.set_axis(pd.Index(papers_names, name="phase"))
 
 
 def d_z_interval(d_z: pd.Series, n: pd.Series) -> list[pd.Series]:
