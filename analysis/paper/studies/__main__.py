@@ -15,10 +15,10 @@ from paper.studies.summaries import save_summary
 
 # Each is a module here, whose `run(edition)` returns the summary.
 STUDIES = (
-    *("borrowed_scores", "calibration", "error_rates", "seeds", "power"),
+    *("borrowed_scores", "calibration", "error_rates", "seeds", "gap_bounds", "power"),
     *("rating_models", "liking", "other_samples", "items"),
 )
-ON_REAL_DATA = ("borrowed_scores", "seeds", "rating_models", "other_samples", "items")
+ON_REAL_DATA = ("borrowed_scores", "seeds", "gap_bounds", "rating_models", "other_samples", "items")
 
 
 @click.command()
