@@ -111,9 +111,8 @@ class Structure:
     @property
     def typical_weights(self) -> Matrix:
         """No effects, and each parameter at the centre of its default prior."""
-        return np.array(
-            [0.0 if each.term else self.parameters[each.parameter].prior[0] for each in self.weights]
-        )
+        centres = [0 if each.term else self.parameters[each.parameter].prior[0] for each in self.weights]
+        return np.array(centres, float)
 
     @cached_property
     def parts(self) -> list[str]:
