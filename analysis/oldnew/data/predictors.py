@@ -22,6 +22,8 @@ _OURS = """
     response answer rating confidence correct n n_old n_trials n_ratings rate
     quantity parameter term contrast weight intercept covariate chain draw mean sd lower upper
     pr_rope pr_positive bf01 decision verdict reliability mcse ess r_hat self
+    slope share curve amplitude correlation scale hits false_alarms observed expected pooled outside
+    measure hit_rate false_alarm_rate corrected br d_prime auc difference t df p
 """
 RESERVED = frozenset(_OURS.split())
 
