@@ -23,13 +23,9 @@ def participants_figure(estimates: pd.DataFrame, structure: Structure) -> Figure
     panels, groups = _panels(estimates, structure), structure.design.groups
     n_rows, n_columns = style.grid_shape(len(panels), COLUMNS)
     figure = style.new_figure(0.3 + 1.95 * n_rows, width=style.TEXT_WIDTH if n_columns > 1 else 4)
-    inches, colours = (
-        figure.get_figwidth() / n_columns - 0.4,
-        style.colours(groups, style.SUBGROUPS) or {"": style.INK},
-    )
-    for ax, (title, measure, is_effect, rows) in zip(
-        style.panels(figure, len(panels), n_columns), panels, strict=True
-    ):
+    axes, inches = style.panels(figure, len(panels), n_columns), figure.get_figwidth() / n_columns - 0.4
+    colours = style.colours(groups, style.SUBGROUPS) or {"": style.INK}
+    for ax, (title, measure, is_effect, rows) in zip(axes, panels, strict=True):
         rows, rank = rows.sort_values("mean"), np.arange(len(rows))
         colour, width = rows["group"].map(colours).tolist(), min(1.0, 60 / len(rows))
         if is_effect:

@@ -179,10 +179,8 @@ def _effect_axis(ax: Axes, drawn: np.ndarray, scale: Parameter, rope: float, *, 
     values = np.log(drawn) if scale.link == LOG_ODDS else drawn
     low, high = min(values.min(), -rope), max(values.max(), rope)
     # The top of the panel is kept for the numbers.
-    limits, highest_tick = (
-        np.array([low - 0.08 * (high - low), high + 0.62 * (high - low)]),
-        high + 0.15 * (high - low),
-    )
+    limits = np.array([low - 0.08 * (high - low), high + 0.62 * (high - low)])
+    highest_tick = high + 0.15 * (high - low)
     name = style.fitted(reference, 0.9, 1)
     if scale.link == LOG_ODDS:
         ax.set_yscale("log")

@@ -64,18 +64,16 @@ def roc_figure(points: pd.DataFrame, *, interval: float | None = None) -> Figure
 
 def _draw_curve(plain: Axes, scores: Axes, curve: pd.DataFrame, look: dict) -> None:
     """The band joins the corners of the intervals for hits and for false alarms."""
-    above, below = (
-        curve[["false_alarms_lower", "hits_upper"]],
-        curve[["false_alarms_upper", "hits_lower"]][::-1],
-    )
-    predicted, observed = (curve[[f"false_alarms{kind}", f"hits{kind}"]].to_numpy() for kind in ("_mean", ""))
-    ends = curve[["false_alarms_upper", "hits_upper"]][:1], curve[["false_alarms_lower", "hits_lower"]][-1:]
+
+    def points(across: str, up: str) -> np.ndarray:
+        return curve[[f"false_alarms{across}", f"hits{up}"]].to_numpy()
+
+    above, below = points("_lower", "_upper"), points("_upper", "_lower")[::-1]
+    predicted, observed = points("_mean", "_mean"), points("", "")
+    closed = np.vstack([points("_upper", "_upper")[0], above, points("_lower", "_lower")[-1], below])
     shapes = {
-        plain: (np.vstack([(1, 1), above, (0, 0), below]), np.vstack([(1, 1), predicted, (0, 0)]), observed),
-        scores: tuple(
-            ndtri(each.clip(EXTREME, 1 - EXTREME))
-            for each in (np.vstack([ends[0], above, ends[1], below]), predicted, observed)
-        ),
+        plain: [np.vstack([(1, 1), above, (0, 0), below]), np.vstack([(1, 1), predicted, (0, 0)]), observed],
+        scores: [ndtri(each.clip(EXTREME, 1 - EXTREME)) for each in (closed, predicted, observed)],
     }
     for ax, (band, line, dots) in shapes.items():
         ax.fill(*band.T, color=look["color"], alpha=0.25, linewidth=0)

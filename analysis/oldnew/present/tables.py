@@ -55,25 +55,23 @@ def estimates_table(summary: pd.DataFrame, model: Model, interval: float = INTER
     return labelled(summary, list(summary.loc[:, "quantity":"mean"].columns[:-1]), columns, model)
 
 
-def effects_table(effects: pd.DataFrame, interval: float = INTERVAL, *, other_priors: bool = False) -> Table:
-    """Rows of `effects`, and with `other_priors` the Bayes factors under a narrower and a wider prior too."""
+def effects_table(effects: pd.DataFrame, interval: float = INTERVAL) -> Table:
+    """Rows of `effects`. `bayes_factors_table` has those under other priors."""
 
     def parameter(row: Row) -> str:
-        return (
-            f"{row['parameter']} (higher: {row['higher_means']})" if row["higher_means"] else row["parameter"]
-        )
+        direction = f" (higher: {row['higher_means']})" if row["higher_means"] else ""
+        return row["parameter"] + direction
 
-    def size(row: Row) -> str:
-        return with_interval(row, decimals_for(row))
-
-    factors = {"BF₀₁": "bf01"} | (
-        {"Narrow prior": "bf01_narrow", "Wide prior": "bf01_wide"} if other_priors else {}
-    )
-    columns = {"On": parameter, "Term": "term", "Contrast": "contrast", interval_heading(interval): size}
-    columns |= {"In ROPE": column("pr_rope", probability)} | {
-        name: column(of, bayes_factor) for name, of in factors.items()
+    columns = {
+        "On": parameter,
+        "Term": "term",
+        "Contrast": "contrast",
+        interval_heading(interval): lambda row: with_interval(row, decimals_for(row)),
+        "In ROPE": column("pr_rope", probability),
+        "BF₀₁": column("bf01", bayes_factor),
+        "Decision": "decision",
     }
-    return Table(effects.set_index(["parameter", "term", "contrast"]), columns | {"Decision": "decision"})
+    return Table(effects.set_index(["parameter", "term", "contrast"]), columns)
 
 
 def bayes_factors_table(effects: pd.DataFrame) -> Table:
@@ -233,11 +231,14 @@ def descriptives_table(descriptives: pd.DataFrame, design: Design) -> Table:
             descriptives.set_index(["measure", *labels]),
             first | {Math("n"): "n", "Mean rate (SD)": mean_and_sd},
         )
+    # A factor may well be called c too.
+    keys = {name: f"measure {name}" if name in labels else name for name in descriptives["measure"].unique()}
     measures = {
-        measure_name(name): column(name, mean_and_sd, bounded=name not in ("d_prime", "c"))
-        for name in descriptives["measure"].unique()
+        measure_name(name): column(key, mean_and_sd, bounded=name not in ("d_prime", "c"))
+        for name, key in keys.items()
     }
-    frame = side_by_side(descriptives, labels, "measure", ["n", "mean", "sd"]).reset_index()
+    keyed = descriptives.assign(measure=descriptives["measure"].map(keys))
+    frame = side_by_side(keyed, labels, "measure", ["n", "mean", "sd"]).reset_index()
     return labelled(frame, labels, {Math("n"): lambda row: row["corrected"]["n"], **measures})
 
 
@@ -263,9 +264,9 @@ def t_table(tests: pd.DataFrame, design: Design, confidence: float) -> Table:
         decimals = max(3, decimals_for(row))
         return f"{number(row['difference'], decimals)} {bounds(row['lower'], row['upper'], decimals)}"
 
-    factors = [factor.name for factor in design.within]
+    factors = [factor.name for factor in design.within if "d_z" in tests]
     labels = [name for name in ("contrast", "slope", *factors) if name in tests]
-    sizes = {"d_z": Math("d_z"), "d": Math("d"), "r": Math("r")}
+    size = "r" if "slope" in tests else "d_z" if "d_z" in tests else "d"
     columns: dict[Any, Any] = {
         **{sentence_case(name): name for name in labels},
         Math("n"): "n",
@@ -273,11 +274,7 @@ def t_table(tests: pd.DataFrame, design: Design, confidence: float) -> Table:
         Math("t"): column("t", number),
         "df": lambda row: f"{round(row['df'], 1):g}",
         Math("p"): column("p", probability, 3),
-        **{
-            sizes[name]: column(name, number, bounded=name == "r")
-            for name in tests.loc[:, "p":]
-            if name in sizes
-        },
+        Math(size): column(size, number, bounded=size == "r"),
     }
     return _by_measure(tests, design, labels, columns)
 

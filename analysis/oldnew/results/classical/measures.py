@@ -71,7 +71,8 @@ def corrected_recognition(counts: Counts) -> pd.DataFrame:
     """A row for each participant and cell of old items, with `corrected` and the other `measure_names`."""
     people = counts.participants[["study"]].assign(group=counts.group).reset_index()
     table = people.merge(crossing(counts.design.within).assign(_=0), how="cross").drop(columns="_")
-    return table.assign(**{name: values.ravel() for name, values in cell_measures(counts).items()})
+    measures = pd.DataFrame({name: values.ravel() for name, values in cell_measures(counts).items()})
+    return pd.concat([table, measures], axis=1)
 
 
 def descriptives(counts: Counts) -> pd.DataFrame:
