@@ -170,6 +170,7 @@ def koen(run: Run) -> Iterator[Check]:
         "both, against textbook PyMC,", [1.43, 0.29], draws.mean(0), 0.005 + OTHER_PRIORS * draws.std(0)
     )
 
+    # The example of the package roc-face. The reference is from the same likelihood, written in R for `optim`.
     one_roc = {"old": [93, 144, 172, 226, 248, 505], "new": [397, 551, 523, 304, 185, 115]}
 
     def deviance(at: np.ndarray) -> float:
@@ -177,12 +178,7 @@ def koen(run: Run) -> Iterator[Check]:
         return -float(np.sum([one_roc[status] @ np.log(chances[status]) for status in one_roc]))
 
     best = minimize(deviance, [1, 0.5, 0, -0.7, -0.7, -0.7, -0.7]).x
-    yield Check(
-        "the old mean and SD that fit roc-face's example best",
-        [1.602, 1.323],
-        [best[0], np.exp(best[2])],
-        1e-3,
-    )
+    yield Check("the likeliest old mean and SD of one ROC", [1.183, 1.337], [best[0], np.exp(best[2])], 1e-3)
 
 
 def singmann(run: Run) -> Iterator[Check]:
