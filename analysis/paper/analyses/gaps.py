@@ -13,7 +13,9 @@ def gap_draws(mixture: Fit, row: np.ndarray | None = None) -> xr.DataArray:
     """Subgroup 1's lead in SDs within a subgroup: along a `row` over the weights, or where it is widest."""
     parameters = mixture.parameters()
     lead, within = parameters["mean"][..., 0, :] - parameters["mean"][..., 1, :], covariance(parameters)
-    rows = np.linalg.solve(within, lead[..., None])[..., 0] if row is None else np.broadcast_to(row, lead.shape)
+    rows = (
+        np.linalg.solve(within, lead[..., None])[..., 0] if row is None else np.broadcast_to(row, lead.shape)
+    )
     spread = np.einsum("...i,...ij,...j", rows, within, rows) ** 0.5
     return xr.DataArray((rows * lead).sum(axis=-1) / spread, dims=("chain", "draw"))
 
