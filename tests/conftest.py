@@ -35,13 +35,17 @@ def small_counts():
 
     from oldnew.data.plan import plan_counts
     from oldnew.models.estimates import PAPER_CATEGORIES, PAPER_DESIGN, paper_parameters
-    from oldnew.models.likelihoods import LIKELIHOODS
+    from oldnew.models.layout import Layout
+    from oldnew.models.model import Model
     from oldnew.models.simulation import simulate_counts
+    from oldnew.models.structure import Structure
 
     plan = plan_counts(PAPER_DESIGN, (22, 26), categories=PAPER_CATEGORIES)
-    parameters = dict(paper_parameters("2ht"))
+    model = Model.preset("paper").for_data(plan)
+    parameters = dict(paper_parameters(model))
     parameters["study_effect"] = parameters["study_effect"][:2]
-    return simulate_counts(LIKELIHOODS["2ht"], parameters, plan, np.random.default_rng(1))
+    layout = Layout.of(Structure.of(model, plan), plan)
+    return simulate_counts(layout, plan, parameters, np.random.default_rng(1))
 
 
 @pytest.fixture(scope="session")
@@ -51,3 +55,25 @@ def small_fit(small_counts):
     from oldnew.models.model import Model
 
     return fit_task(Task(Model.preset("paper"), small_counts, Sampling.at("draft"))).checked()
+
+
+@pytest.fixture
+def no_sampling(monkeypatch):
+    from oldnew.inference.runner import Runner
+
+    for method in ("stream", "map"):
+        monkeypatch.setattr(Runner, method, lambda *_, **__: pytest.fail("It began to sample."))
+
+
+@pytest.fixture
+def one_process(monkeypatch):
+    """Every fit runs here, and so shares what this process has loaded."""
+    monkeypatch.setattr("joblib.cpu_count", lambda: 1)
+
+
+@pytest.fixture
+def rough_fits(monkeypatch, one_process):
+    """The verbs get their fits from the quick approximation, so that any design costs no compilation."""
+    from tests.unsampled import rough_fit
+
+    monkeypatch.setattr("oldnew.inference.runner._work", rough_fit)

@@ -46,6 +46,7 @@ def draw_trials(rng, kind, factors, slopes, items):
     seed=st.integers(0, 99),
 )
 def test_any_counts_read_back_unchanged(kind, factors, slopes, items, seed, tmp_path_factory):
+    factors = {name: "between" if name == "group" else scope for name, scope in factors.items()}
     equations = EQUATIONS if kind == "categories" else None
     if equations:
         factors, slopes = (

@@ -59,11 +59,27 @@ def test_scope_is_read_from_the_data(trials):
     assert said.counts.n_old[0].tolist() == [2, 3, 4, 5, 4]
 
 
-def test_a_restated_built_in_factor_takes_its_place_and_any_scope(trials):
-    table = trials.rename(columns={"depth": "group", "delay": "phase"})
+def test_a_restated_built_in_factor_takes_its_place_and_its_scope_from_the_data(trials):
+    table = trials.rename(columns={"delay": "phase"})
     table["condition"] = np.where(table["participant"] < "p2", "a", "b")
-    found = scopes(read(table, factors={"group": DEPTH, "condition": ["a", "b"], "phase": DELAY}))
-    assert list(found.items()) == [("group", "within"), ("condition", "between"), ("phase", "shared")]
+    found = scopes(read(table, factors={"depth": DEPTH, "condition": ["a", "b"], "phase": DELAY}))
+    assert list(found.items()) == [("depth", "within"), ("condition", "between"), ("phase", "shared")]
+
+
+def test_a_group_within_people_needs_another_name_as_results_keep_that_one_for_groups_of_people(trials):
+    table = trials.rename(columns={"depth": "group"})
+    with pytest.raises(InputError, match='kind = "group", and add --factor kind='):
+        read(table, factors={"group": DEPTH})
+    renamed = read(table, factors={"kind": DEPTH}, description={"columns": {"kind": "group"}})
+    assert scopes(renamed) == {"kind": "within"}
+
+
+def test_groups_whose_labels_would_be_the_same_are_refused(trials):
+    levels = {"one": ["a", "a, b"], "two": ["b, c", "c"]}
+    first = trials["participant"] < "p2"
+    table = trials.assign(**{name: np.where(first, *labels) for name, labels in levels.items()})
+    with pytest.raises(InputError, match="two groups one name"):
+        read(table, factors=levels)
 
 
 def test_no_order_is_guessed(trials):

@@ -1,30 +1,26 @@
 import os
 from dataclasses import replace
-from pathlib import Path
+from types import SimpleNamespace
 
-import arviz as az
 import numpy as np
-import pandas as pd
 import pytest
 import xarray as xr
-from scipy.special import logsumexp
-from scipy.stats import binom, norm
 
-from oldnew.data.design import Design
-from oldnew.data.plan import plan_counts
-from oldnew.errors import InputError, NotConvergedError, OldnewError
+from oldnew.errors import NotConvergedError, OldnewError
+from oldnew.inference import fitting
 from oldnew.inference import runner as runner_module
 from oldnew.inference.diagnostics import diagnose
 from oldnew.inference.fit import Fit
-from oldnew.inference.fitting import fit_task, prepare
+from oldnew.inference.fitting import fit_task
 from oldnew.inference.relabel import relabel
 from oldnew.inference.runner import Runner, task_key
-from oldnew.inference.scoring import score_participants
-from oldnew.inference.task import Sampling, Task
+from oldnew.inference.task import Sampling
 from oldnew.inference.verdict import Diagnostics
 from oldnew.inference.workers import executor
-from oldnew.models.model import Model
+from oldnew.models.simulation import draw_weights
 from oldnew.results.summary import summarise
+from tests.experiments import KINDS, task_of
+from tests.unsampled import population
 
 
 @pytest.fixture
@@ -41,9 +37,10 @@ def test_the_seed_alone_decides_the_draws(quick):
 
 def test_held_out_answers_do_not_touch_the_fit(quick):
     task = replace(quick, held_out=tuple(quick.counts.participants.index[:10]))
-    n_old = task.counts.n_old.copy()
-    n_old[:10] = task.counts.n_trials[:10] - n_old[:10]
-    changed = replace(task, counts=replace(task.counts, n_old=n_old))
+    held_out = (task.counts.rows[["participant"]] < 10).to_numpy()
+    changed = replace(
+        task, counts=replace(task.counts, n=np.where(held_out, task.counts.n[:, ::-1], task.counts.n))
+    )
     xr.testing.assert_identical(fit_task(task).posterior, fit_task(changed).posterior)
 
 
@@ -65,29 +62,6 @@ def test_each_diagnostic_can_fail_a_fit(fault):
     assert len(replace(good, **fault).problems(Sampling.at())) == 1
 
 
-def test_a_saved_fit_reloads_whole_and_opens_in_arviz(small_fit, tmp_path):
-    small_fit.save(tmp_path / "fit.nc")
-    loaded = Fit.load(tmp_path / "fit.nc")
-    assert (task_key(loaded.task), loaded.diagnostics) == (task_key(small_fit.task), small_fit.diagnostics)
-    for name, group in small_fit.groups.items():
-        xr.testing.assert_equal(loaded.groups[name], group)
-    assert az.from_netcdf(tmp_path / "fit.nc").posterior["recognition"].dims[-2:] == ("phase", "condition")
-
-
-def test_format_1_still_opens():
-    """The file holds a fit to simulated data. It is never made again: later releases must read it as it is."""
-    here = Path(__file__).parent
-    table = summarise(Fit.load(here.parent / "stored/format-1/smallest.nc"))
-    stored = pd.read_csv(here.parent / "stored/format-1/smallest-summary.csv", keep_default_na=False)
-    pd.testing.assert_frame_equal(table[stored.columns], stored, atol=1e-4)
-
-
-def test_a_file_that_is_no_fit_is_refused(tmp_path):
-    (tmp_path / "fit.nc").write_text("participant,status")
-    with pytest.raises(InputError, match="not a whole fit"):
-        Fit.load(tmp_path / "fit.nc")
-
-
 def test_an_interrupted_run_repeats_no_finished_fit(small_fit, tmp_path, monkeypatch):
     tasks = [replace(small_fit.task, sampling=Sampling.at("draft", seed=seed)) for seed in range(3)]
     started = []
@@ -104,11 +78,14 @@ def test_an_interrupted_run_repeats_no_finished_fit(small_fit, tmp_path, monkeyp
         runner.run(tasks)
     assert [fit.task.sampling.seed for fit in runner.run(tasks)] == [0, 1, 2]
     assert started == [0, 1, 2, 2]
+    (tmp_path / f"{task_key(tasks[1])}.nc").write_bytes(b"")
+    assert [fit.task.sampling.seed for fit in runner.run(tasks)] == [0, 1, 2]
+    assert started[4:] == [1]
 
 
 def test_a_worker_with_other_code_refuses(quick):
     with pytest.raises(OldnewError, match="another version"):
-        runner_module._work_with("other code", quick)
+        runner_module._with_same_code("other code", fit_task, quick)
 
 
 def test_a_worker_that_dies_gives_a_plain_error_and_new_workers():
@@ -121,31 +98,19 @@ def test_a_worker_that_dies_gives_a_plain_error_and_new_workers():
 def test_a_draw_that_is_no_number_fails_the_fit(small_fit):
     draws = {name: values.copy() for name, values in small_fit.parameters().items()}
     draws["sd"][0, 0, 0] = np.nan
-    assert diagnose(small_fit.task, draws, np.zeros(draws["sd"].shape[:2])).problems(small_fit.task.sampling)
-
-
-def test_a_fit_is_saved_in_the_home_folder(small_fit, tmp_path, monkeypatch):
-    monkeypatch.setenv("USERPROFILE" if os.name == "nt" else "HOME", str(tmp_path))
-    small_fit.save("~/fit.nc")
-    assert (tmp_path / "fit.nc").is_file()
+    assert diagnose(small_fit.structure, draws, np.zeros(draws["sd"].shape[:2])).problems(
+        small_fit.task.sampling
+    )
 
 
 def test_the_cache_key_follows_data_model_and_settings(quick):
     variants = [
-        replace(quick, counts=replace(quick.counts, n_old=quick.counts.n_old // 2)),
+        replace(quick, counts=replace(quick.counts, n=quick.counts.n[:, ::-1])),
         replace(quick, model=quick.model.with_priors(effect="Normal(0, 2)")),
         replace(quick, sampling=replace(quick.sampling, seed=0)),
         replace(quick, held_out=(quick.counts.participants.index[0],)),
     ]
-    assert len({task_key(task) for task in [quick, *variants]}) == 5
-
-
-def test_a_cell_that_nobody_answered_is_refused(small_counts):
-    empty = small_counts.n_trials * (np.arange(8) != 4)
-    with pytest.raises(InputError, match=r"'conditioning', 'CS\+'.*not identified"):
-        Task(
-            Model.preset(), replace(small_counts, n_trials=empty, n_old=np.minimum(small_counts.n_old, empty))
-        )
+    assert len({task_key(task) for task in [quick, *variants, *map(task_of, KINDS)]}) == 5 + len(KINDS)
 
 
 def test_relabelling_undoes_switched_labels():
@@ -156,26 +121,15 @@ def test_relabelling_undoes_switched_labels():
         "mean": np.take_along_axis(means, order[..., None], 2),
         "share": np.take_along_axis(shares, order, 2),
     }
-    found = relabel(switched | {"sd": np.ones((2, 50, 2))})
+    found = relabel(switched | {"sd": np.ones((2, 50, 2))}, np.array([True, True]))
     assert (found["mean"] == means).all()
     assert (found["share"] == shares).all()
 
 
-@pytest.mark.parametrize("sd", [0.9, 0.01])
-def test_scores_equal_the_integral_by_quadrature(sd):
-    n_old = np.array([[20, 8], [30, 0], [9, 11], [3, 2], [26, 15], [0, 0]])
-    counts = replace(plan_counts(Design(), 6), n_old=n_old)
-    model = Model.preset(likelihood="1ht")
-    means, shares = np.array([[0.5, -1], [-1, -1]]), np.array([0.3, 0.7])
-    parameters = {"mean": means, "share": shares, "sd": np.array([sd, 0.6]), "correlation": np.eye(2)}
-    data, pilot = prepare(Task(model, counts))
-    scores = score_participants(model.definition, Design(), data, pilot, [parameters] * 150)[0, :6]
-
-    z = np.linspace(-7, 7, 281)
-    terms = []
-    for mean, share in zip(means, shares, strict=True):
-        detect, guess = (1 / (1 + np.exp(-value)) for value in (mean[0] + sd * z[:, None], mean[1] + 0.6 * z))
-        density = binom.logpmf(n_old[:, :1, None], 30, detect + (1 - detect) * guess)
-        density += binom.logpmf(n_old[:, 1:, None], 30, guess) + norm.logpdf(z) + norm.logpdf(z)[:, None]
-        terms.append(np.log(share * 0.05**2) + logsumexp(density, axis=(1, 2)))
-    np.testing.assert_allclose(scores, logsumexp(terms, axis=0), atol=0.05)
+def test_a_weight_that_does_not_vary_gives_away_the_subgroup_that_it_belongs_to():
+    task, rng = task_of("weights that do not vary", "mixture"), np.random.default_rng(0)
+    draws = population(task, rng, (1, 1), means={"deep vs shallow": [0.2, 0.9]})
+    weights = draw_weights(draws, task.layout(), rng).astype(np.float32)
+    run = SimpleNamespace(draws=draws, kept={"weights": weights})
+    membership = fitting._participants(task, run, task.layout())["membership"].sel(subgroup=2)
+    np.testing.assert_array_equal(membership, weights[:, :, 1] > 0.5)

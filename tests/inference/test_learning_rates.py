@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import jax
 import numpy as np
 import pandas as pd
@@ -37,9 +35,8 @@ def test_known_rates_are_recovered(fit):
     assert abs((fit.rates - TRUTH).mean()) < 0.02
 
 
-def test_the_answers_leave_no_copy_in_the_cache_of_compiled_programs(fit):
-    assert not list(Path(jax.config.jax_compilation_cache_dir).glob("*learning_loss*"))
-    assert np.isfinite(jax.config.jax_persistent_cache_min_compile_time_secs)
+def test_the_answers_leave_no_copy_in_a_cache_of_compiled_programs(fit):
+    assert jax.config.jax_compilation_cache_dir is None
 
 
 def test_someone_with_no_answers_has_no_rate(fit):

@@ -1,20 +1,26 @@
 """The sampler on densities whose distribution is known in closed form."""
 
+from types import SimpleNamespace
+from unittest.mock import patch
+
 import jax.numpy as jnp
 import numpy as np
 import pytest
 from scipy import stats
 
+from oldnew.inference import compiling
 from oldnew.inference.chain import Chain
-from oldnew.inference.compiled import Compiled
+from oldnew.inference.program import Program
 from oldnew.inference.verdict import DIVERGENCE_LIMIT
 
-SHAPES = {"population": (2,), "z": (30,)}
+FEW, MANY = 2, 30
 
 
 def run(density, chunks):
-    compiled = Compiled.of(lambda few, z, _: (density(few, z), {"few": few, "z": z}), SHAPES)
-    chain = Chain(compiled, {}, np.random.default_rng(0), starts=1, acceptance=0.8)
+    evaluated = (lambda few, z, _: (density(few, z), {"few": few, "z": z}), FEW, FEW + MANY)
+    with patch.object(compiling, "_log_density", return_value=evaluated):
+        program = Program(*compiling.compile_layout(SimpleNamespace(arrays={}, blocks=()), 0), 0)
+    chain = Chain(program, {}, np.random.default_rng(0), starts=1, acceptance=0.8)
     draws = [values | statistics for values, statistics in (chain.draw() for _ in range(chunks))]
     return {name: np.concatenate([part[name] for part in draws]) for name in draws[0]}
 

@@ -4,21 +4,21 @@ import pytest
 from scipy import stats
 from scipy.spatial.distance import cdist
 
+from oldnew.data.design import Design
 from oldnew.data.plan import plan_counts
 from oldnew.errors import InputError
 from oldnew.inference.prediction import prior_parameters
+from oldnew.inference.task import Task
 from oldnew.models.basis import Basis, matern32
 from oldnew.models.estimates import PAPER_DESIGN
 from oldnew.models.model import Model
-from oldnew.models.parameters import covariance, overall_moments
 
 PLAN = plan_counts(PAPER_DESIGN, (5, 5))
 
 
-def prior(draws=1500, covariates=None, counts=PLAN, **settings):
-    return prior_parameters(
-        Model.preset("paper", **settings), counts, draws=draws, seed=1, covariates=covariates
-    )
+def prior(draws=1500, covariates=None, counts=PLAN, preset="paper", **settings):
+    task = Task(Model.preset(preset, **settings), counts, covariates=covariates)
+    return prior_parameters(task, draws=draws, seed=1)
 
 
 def test_the_papers_priors_have_their_closed_form_marginals():
@@ -47,17 +47,25 @@ def test_the_papers_ordering_fixes_the_sign_of_every_difference():
     assert (np.sign(means[:, 0] - means[:, 1]) == [1, 1, -1, 1, 1, 1, 0, 0]).all()
 
 
-def test_the_skewed_population_has_one_peak_and_the_stated_sds():
-    drawn = prior(300, population="unimodal")
-    grid = np.linspace(-3, 8, 400)[:, None]
-    for shares, means, within in zip(drawn["share"], drawn["mean"], covariance(drawn), strict=True):
-        step = means[1] - means[0]
-        density = stats.norm.pdf(grid, np.arange(6), (step @ np.linalg.solve(within, step)) ** -0.5) @ shares
-        # The lower of the highest points on either side; a valley would lie well beneath it.
-        rim = np.minimum(np.maximum.accumulate(density), np.maximum.accumulate(density[::-1])[::-1])
-        assert (density > 0.99 * rim).all()
-    total_sd = np.sqrt(overall_moments(drawn)[1][:, 1, 1])
-    assert stats.kstest(total_sd, stats.gamma(5, scale=0.1).cdf).pvalue > 0.001
+def test_by_default_memory_correlates_with_bias_and_any_two_groups_differ_by_the_stated_prior():
+    plan = plan_counts(Design.of(conditions="ab", groups="xyz"), 6)
+    drawn = prior(counts=plan, preset="default", priors={"group_effect": "Normal(0, 0.7)"})
+    first, second, third = drawn["group_effect"][..., 1].T
+    marginals = [
+        (drawn["correlation"][:, 2, 0], stats.beta(3, 3, -1, 2)),
+        (drawn["sd"][:, 3], stats.halfnorm(0, 1.5)),
+        *((gap, stats.norm(0, 0.7)) for gap in (second - first, third - first, third - second)),
+    ]
+    assert min(stats.kstest(values, law.cdf).pvalue for values, law in marginals) > 0.001
+    np.testing.assert_allclose(first + second + third, 0, atol=1e-12)
+
+
+def test_only_the_priors_that_play_a_part_are_listed(small_counts):
+    simplest = Model.preset().for_data(plan_counts(Design(), 5)).used_priors
+    assert list(simplest) == ["memory_mean", "bias_mean", "participant_sd", "correlation"]
+    mixture = Model.preset("paper", population="mixture").for_data(small_counts).used_priors
+    assert mixture.keys() - simplest.keys() == {"effect", "category_effect", "study_sd", "share"}
+    assert mixture["participant_sd"] == "Gamma(5, 10)"
 
 
 @pytest.mark.parametrize("n_covariates", [1, 2])
@@ -103,6 +111,7 @@ def test_level_and_shape_together_have_the_kernels_covariance():
         ({"effect": "Normal(0, nan)"}, "finite"),
         ({"effects": "Normal(0, 1)"}, "no prior called 'effects'"),
         ({"study_sd": "Uniform(1, 0)"}, "lower < upper"),
+        ({"group_effect": "Normal(1, 1)"}, "centre it on 0"),
     ],
 )
 def test_a_bad_prior_is_named(priors, message):

@@ -1,108 +1,134 @@
 """The sampled density is the textbook one plus the Jacobian, whatever the pilot says."""
 
-from dataclasses import replace
-
 import numpy as np
-import pandas as pd
 import pytensor
 import pytensor.tensor as pt
 import pytest
 from pytensor.compile.mode import Mode
 from scipy.special import logsumexp
-from scipy.stats import binom
 
-from oldnew.data.design import Design
-from oldnew.data.plan import plan_counts
+from oldnew.inference.pilot import guidance
+from oldnew.models.approximation import approximate
 from oldnew.models.basis import matern32
-from oldnew.models.layout import lay_out
-from oldnew.models.model import Model
+from oldnew.models.graphs.populations import KERNEL_JITTER
+from oldnew.models.graphs.standardised import build_standardised
+from oldnew.models.graphs.textbook import build_textbook
+from oldnew.models.multinomial import log_coefficients
 from oldnew.models.parameters import covariance, expected_weights
-from oldnew.models.populations import KERNEL_JITTER
-from oldnew.models.standardised import build_standardised
-from oldnew.models.textbook import build_textbook
+from tests.experiments import KINDS, task_for
 
-DESIGN = Design(conditions=("a", "b"))
-STANDARDISED = ("grand_z", "study_z", "curve_z", "participant_z")
+STANDARDISED = ("grand_z", "study_z", "curve_z", "item_z", "participant_z")
 
 
-def evaluator(built, outputs):
-    function = pytensor.function(built.value_vars, outputs, mode=Mode("py", None), on_unused_input="ignore")
-    return lambda point: function(*(point[variable.name] for variable in built.value_vars))
+def evaluator(built, names):
+    outputs = built.replace_rvs_by_values([built[name] for name in names])
+    outputs = dict(zip(names, outputs, strict=True)) | ({"density": built.logp()} if "joint" in names else {})
+    function = pytensor.function(
+        built.value_vars, list(outputs.values()), mode=Mode("py", None), on_unused_input="ignore"
+    )
+    return lambda point: dict(zip(outputs, function(*(point[v.name] for v in built.value_vars)), strict=True))
 
 
-def arbitrary_pilot(rng, data):
-    def information(size):
-        root = rng.normal(size=(size, size))
-        return root @ root.T
+def arbitrary_pilot(layout, rng, n_strata):
+    pilot = guidance(approximate(layout, rounds=1), layout)
+    pilot = {name: rng.uniform(0.5, 2, each.shape) for name, each in pilot.items() if "strata" not in name}
+    for unit in ("participant", "item", "curve"):
+        if f"{unit} pull" in pilot:
+            (size, members), count = pilot[f"{unit} pull"].shape, 1 if unit == "curve" else n_strata
+            roots = rng.normal(size=(count, size, size))
+            pilot[f"{unit} information"] = roots @ roots.mT
+            if count > 1:
+                pilot[f"{unit} strata"] = np.eye(count)[:, np.arange(members) % count]
+    return pilot
 
-    pilot = {"information": information(4), "pull": rng.normal(size=(4, 4)), "included": np.ones(4)}
-    pilot |= {"study_estimate": rng.normal(size=(2, 4)), "study_information": rng.uniform(1, 9, (2, 4))}
-    return pilot | {"curve_information": information(3), "curve_pull": rng.normal(size=(3, 2))}
 
-
-def textbook_coordinates(values, data, component):
-    """The textbook model's own parameters, which give the same effects and weights."""
-    deviations = values["component_weights"][component] - expected_weights(values, data, DESIGN)[component]
-    share = values["share"] if len(values["share"]) != 2 else np.full(2, 0.5)
-    coordinates = {
-        "grand_mean": share @ values["mean"],
-        "study_z": values["study_effect"] / values["study_sd"],
-        "participant_z": np.linalg.solve(np.linalg.cholesky(covariance(values)), deviations),
+def textbook_effects(values, layout, component):
+    """The textbook model's own z-scores, which give the same effects and weights."""
+    arrays, varies = layout.arrays, layout.structure.varies
+    deviations = values["component_weights"][component] - expected_weights(values, layout)[component]
+    np.testing.assert_allclose(deviations[~varies], 0, atol=1e-9)
+    root = np.linalg.cholesky(covariance(values)[varies][:, varies])
+    z = {
+        "grand_mean": values["mean"].mean(axis=0),
+        "participant_z": np.linalg.solve(root, deviations[varies]),
     }
+    if "study_effect" in values:
+        z["study_z"] = values["study_effect"] / np.abs(values["study_sd"])
+    if "item_effect" in values:
+        z["item_z"] = np.linalg.solve(
+            np.linalg.cholesky(covariance(values, "item_")), values["item_effect"].T
+        )
     if "curve" in values:
-        kernel = matern32(data["knot_distance"] / values["length_scale"]) + KERNEL_JITTER * np.eye(4)
-        root = values["amplitude"] * np.linalg.cholesky(data["knot_split"] @ kernel @ data["knot_split"].T)
-        coordinates["curve_z"] = np.linalg.solve(root[:-1, :-1], values["curve"][:, :2])
-    return coordinates
+        kernel = matern32(arrays["knot_distance"] / values["length_scale"])
+        kernel = (
+            arrays["knot_split"] @ (kernel + KERNEL_JITTER * np.eye(len(kernel))) @ arrays["knot_split"].T
+        )
+        root = values["amplitude"] * np.linalg.cholesky(kernel)[:-1, :-1]
+        z["curve_z"] = np.linalg.solve(root, values["curve"][:, layout.structure.in_profile])
+    return z
+
+
+def without_signs(point, textbook):
+    """Signed SDs as logs, with the partial correlations that keep the covariance; and the log of that Jacobian."""
+    point, log_jacobian = dict(point), 0
+    for variable in textbook.value_vars:
+        if variable.name not in point and variable.name.endswith("_sd_log__"):
+            name = variable.name.removesuffix("_sd_log__")
+            sd, partial = point[f"{name}_sd"], f"{name}_partial_logodds__"
+            point[variable.name] = np.log(np.abs(sd))
+            # Two signs give the same SD.
+            log_jacobian -= np.log(2 * np.abs(sd)).sum()
+            if partial in point:
+                point[partial] = point[partial] * np.sign(np.outer(sd, sd))[np.tril_indices(len(sd), -1)]
+    return point, log_jacobian
 
 
 @pytest.mark.parametrize(
-    ("preset", "likelihood", "population"),
+    ("kind", "options", "n_strata"),
     [
-        ("paper", "2ht", "normal"),
-        ("default", "sdt", "normal"),
-        ("paper", "1ht", "mixture"),
-        ("default", "2ht", "unimodal"),
-        ("paper", "2ht", "gp"),
-        ("default", "1ht", "gp"),
+        ("the paper's", {"population": "mixture", "formula": "memory ~ condition"}, 1),
+        ("category, pooled", {"priors": {"participant_sd": "HalfStudentT(3, 1)"}}, 2),
+        ("weights that do not vary", {"population": "mixture"}, 3),
+        ("slopes that interact", {"items": True, "priors": {"item_sd": "Exponential(2)"}}, 2),
+        ("curves", {"preset": "paper"}, 1),
+        ("curves", {"model": "sdt"}, 2),
+        ("two scales", {"model": "uvsd"}, 3),
+        ("a tree with predictors", {"formulas": ["d1 ~ sex", "a ~ 1", "b ~ (0 | participant)"]}, 2),
     ],
 )
-def test_density_is_the_textbook_one_plus_the_jacobian(preset, likelihood, population):
-    rng, model = np.random.default_rng(3), Model.preset(preset, likelihood=likelihood, population=population)
-    plan = plan_counts(DESIGN, (2, 2), trials=9, categories=("x", "y"))
-    people = plan.participants.assign(group=["g", "h", "h", "g"])
-    counts = replace(plan, n_old=rng.binomial(plan.n_trials, 0.5), participants=people, groups=("g", "h"))
-    covariates = pd.DataFrame({"x": [0.0, 1, 3, 7]}) if population == "gp" else None
-    data = lay_out(counts, covariates)
-    arrays = {name: pt.as_tensor(values) for name, values in (data | arbitrary_pilot(rng, data)).items()}
-    fast, textbook = build_standardised(model, DESIGN, arrays), build_textbook(model, counts, covariates)
-    names = [variable.name for variable in fast.deterministics + fast.free_RVs]
-    named = evaluator(fast, fast.replace_rvs_by_values([fast[name] for name in names]))
-    densities = [
-        evaluator(built, [built.logp(), *built.replace_rvs_by_values([built["joint"]])])
-        for built in (fast, textbook)
-    ]
+def test_density_is_the_textbook_one_plus_the_jacobian(kind, options, n_strata):
+    rng, (table, usual) = np.random.default_rng(3), KINDS[kind]
+    few = table["participant"].isin(["p000", "p001", "p002", "p009", "p011"])
+    layout = task_for(table[few & (table.index % 5 == 0)], **usual | options).layout()
+    arrays = layout.arrays | arbitrary_pilot(layout, rng, n_strata)
+    fast = build_standardised(layout.with_arrays({name: pt.as_tensor(each) for name, each in arrays.items()}))
+    textbook = build_textbook(layout)
+    named = evaluator(
+        fast, [each.name for each in fast.deterministics + fast.free_RVs if each.name != "joint"]
+    )
+    densities = evaluator(fast, ["joint"]), evaluator(textbook, ["joint"])
 
-    for component in (0, -1):
+    for component in range(layout.structure.model.subgroups):
         point = {variable.name: rng.normal(0, 0.4, variable.type.shape) for variable in fast.value_vars}
 
-        def mapped(at, component=component):
-            return textbook_coordinates(dict(zip(names, named(at), strict=True)), data, component)
-
-        def flat(at):
-            return np.concatenate([values.ravel() for values in mapped(at).values()])
+        def flat(at, component=component):
+            return np.concatenate(
+                [z.ravel() for z in textbook_effects(named(at), layout, component).values()]
+            )
 
         # Given the other parameters the map is affine, so unit steps give its Jacobian exactly.
-        jacobian = [
-            flat(point | {name: point[name] + step.reshape(point[name].shape)}) - flat(point)
+        steps = [
+            flat(point | {name: point[name] + step.reshape(point[name].shape)})
             for name in STANDARDISED
             if name in point
             for step in np.eye(point[name].size)
         ]
-        ours, theirs = (
-            total - logsumexp(joint, axis=0).sum() + joint[component].sum()
-            for total, joint in (densities[0](point), densities[1](point | mapped(point)))
+        theirs, log_jacobian = without_signs(point, textbook)
+        theirs |= textbook_effects(named(point), layout, component)
+        log_jacobian += np.linalg.slogdet(steps - flat(point)).logabsdet
+        ours, expected = (
+            found["density"] - logsumexp(found["joint"], axis=0).sum() + found["joint"][component].sum()
+            for found in (densities[0](point), densities[1](theirs))
         )
-        ways = binom.logpmf(counts.n_old, counts.n_trials, 0.5).sum() + counts.n_trials.sum() * np.log(2)
-        constant = ways - len(jacobian) * np.log(2 * np.pi) / 2
-        assert ours + constant == pytest.approx(theirs + np.linalg.slogdet(jacobian)[1], abs=1e-6)
+        constant = log_coefficients(layout).sum() - len(steps) * np.log(2 * np.pi) / 2
+        assert ours + constant == pytest.approx(expected + log_jacobian, abs=1e-6)

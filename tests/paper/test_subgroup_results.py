@@ -1,4 +1,4 @@
-"""The mixture's and the Gaussian process's results, on posteriors that are written down and not sampled."""
+"""The mixture's results, on posteriors that are written down and not sampled."""
 
 from dataclasses import replace
 
@@ -15,8 +15,6 @@ from oldnew.data.design import Design
 from oldnew.data.plan import plan_counts
 from oldnew.errors import InputError, NotConvergedError
 from oldnew.figures.curves import curves_figure
-from paper.diagrams.membership import covariate_figure, membership_figure
-from paper.diagrams.mixture import profiles_figure
 from oldnew.inference.fit import Fit
 from oldnew.inference.task import Sampling, Task
 from oldnew.inference.verdict import Diagnostics
@@ -24,10 +22,8 @@ from oldnew.models.basis import Basis
 from oldnew.models.estimates import PAPER_DESIGN
 from oldnew.models.model import Model
 from oldnew.models.parameters import DIMENSIONS
-from paper.analyses.profile_claims import PROFILE_CLAIMS
-from paper.analyses.profiles import Profiles
-from paper.analyses.association import rank_correlation, weighted_spearman
-from oldnew.results.curves import curve_changes, curves, hyperparameters, points_along
+from oldnew.results.curves import curves
+from oldnew.results.summary import summarise
 from paper.analyses.assignment import (
     assigned_shares,
     assignments,
@@ -35,8 +31,12 @@ from paper.analyses.assignment import (
     membership_draws,
     study_distances,
 )
+from paper.analyses.association import rank_correlation, weighted_spearman
 from paper.analyses.mixture import overall_contrast, phase_contrasts, subgroup_weights
-from oldnew.results.summary import summarise
+from paper.analyses.profile_claims import PROFILE_CLAIMS
+from paper.analyses.profiles import Profiles
+from paper.diagrams.membership import covariate_figure, membership_figure
+from paper.diagrams.mixture import profiles_figure
 
 DRAW, SHAPE = ("chain", "draw"), (2, 100)
 PROFILES = [[0.1, 1.2, -2.2, 0.05, 0.9, 0.45, -1, 0], [0.0, -0.8, 0.0, 0.0, 0.4, 0.05, -1, 0]]
@@ -197,31 +197,6 @@ def sloped():
     values = {"mean": np.array([[0.3, 0, -1]]), "share": np.ones(1), "length_scale": 2.0, "amplitude": 1.0}
     curve = (at_knots[:-1] - at_knots[-1]) * [0, 1, 0]
     return written_fit(Model.preset(population="gp"), counts, covariates=x, curve=curve, **values)
-
-
-def test_curves_follow_a_known_line_into_and_out_of_the_rope(sloped):
-    level, effect = (curves(sloped, points=9).query(f"weight {test} 'memory'") for test in ("==", "!="))
-    assert level["mean"].tolist() == pytest.approx([0.3] * 9)
-    assert level["pr_rope"].isna().all()
-    assert effect["mean"].tolist() == pytest.approx(np.linspace(-1, 1, 9), abs=0.01)
-    assert effect["pr_rope"].tolist() == [0, 0, 0, 0, 1, 0, 0, 0, 0]
-    assert curve_changes(sloped)["mean"].tolist()[4:] == pytest.approx([-0.9, 0, 0.9, 1.8], abs=0.02)
-
-
-def test_the_explained_share_is_that_of_the_known_line(sloped):
-    variance = np.linspace(-1, 1, 41).var()
-    found = hyperparameters(sloped)["mean"]
-    assert found[["noise", "explained"]].tolist() == pytest.approx(
-        [0.5, variance / (variance + 0.5)], abs=0.005
-    )
-
-
-def test_a_second_covariate_follows_its_regression_on_the_first(sloped):
-    both = sloped.task.covariates.assign(y=lambda table: 3 - 2 * table["x"])
-    fit = replace(sloped, task=replace(sloped.task, covariates=both))
-    assert points_along(fit, "y", pd.Series([1.0])).iloc[0].tolist() == pytest.approx([1, 1])
-    with pytest.raises(InputError, match="'x', 'y'"):
-        curves(fit, "z")
 
 
 def test_the_papers_claims_fail_when_the_conditions_are_swapped():

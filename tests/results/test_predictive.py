@@ -1,29 +1,41 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
-import xarray as xr
 
+from oldnew.data.counts import Counts
 from oldnew.data.design import Design
 from oldnew.data.plan import plan_counts
 from oldnew.errors import InputError
 from oldnew.figures.predictive import predictive_figure, prior_figure
+from oldnew.inference.prediction import Predicted
 from oldnew.results.predictive import coupling_check, overall_rates, posterior_checks, predictive_check
+from tests.experiments import KINDS, task_of
+from tests.unsampled import rough_fit
 
-PLAN = plan_counts(Design(("early", "late"), ("a", "b")), (40, 60), trials=20)
+PLAN = plan_counts(Design.of(("early", "late"), ("a", "b")), (40, 60), trials=20)
+
+
+def answers(n_old, n_trials=PLAN.n_trials):
+    return np.stack([n_trials - n_old, n_old], axis=-1)
 
 
 def coin_flips(chance, seed=0):
-    return replace(PLAN, n_old=np.random.default_rng(seed).binomial(PLAN.n_trials, chance))
+    n_old = np.random.default_rng(seed).binomial(PLAN.n_trials, chance)
+    return Counts.of_cells(PLAN.design, PLAN.participants, answers(n_old))
 
 
-FAIR = xr.DataArray(np.random.default_rng(1).binomial(PLAN.n_trials, 0.5, (2000, *PLAN.n_trials.shape)))
+def fair(samples, n_trials=PLAN.n_trials):
+    n_old = np.random.default_rng(1).binomial(n_trials, 0.5, (samples, *n_trials.shape))
+    return Predicted(answers(n_old, n_trials), None)
 
 
-def test_intervals_are_those_of_a_binomial_mean():
-    cell = predictive_check(coin_flips(0.5), FAIR).query("not pooled").iloc[0]
-    half_width = 1.598 * np.sqrt(0.25 / (20 * 100))
+FAIR = fair(2000)
+
+
+@pytest.mark.parametrize(("interval", "z"), [(0.89, 1.598), (0.5, 0.674)])
+def test_intervals_are_those_of_a_binomial_mean(interval, z):
+    cell = predictive_check(coin_flips(0.5), FAIR, interval=interval).query("not pooled").iloc[0]
+    half_width = z * np.sqrt(0.25 / (20 * 100))
     assert [cell["lower"], cell["upper"]] == pytest.approx([0.5 - half_width, 0.5 + half_width], abs=0.002)
 
 
@@ -59,10 +71,10 @@ def test_unknown_labels_are_refused(by):
 def test_empty_cells_and_lone_participants_are_left_out():
     n_trials = PLAN.n_trials.copy()
     n_trials[:40, 0] = 0
-    counts = replace(PLAN, n_trials=n_trials, n_old=n_trials // 2)
+    counts = Counts.of_cells(PLAN.design, PLAN.participants, answers(n_trials // 2, n_trials))
     labels = pd.Series(["alone", *["$rest$"] * 99], counts.participants.index)
-    means = predictive_check(counts, FAIR * (n_trials > 0), by=labels)
-    spreads = predictive_check(counts, FAIR * (n_trials > 0), by=labels, statistic="sd")
+    means = predictive_check(counts, fair(50, n_trials), by=labels)
+    spreads = predictive_check(counts, fair(50, n_trials), by=labels, statistic="sd")
     assert (means["observed"] == 0.5).all()
     assert means.groupby("label").size().to_dict() == {"": 8, "$rest$": 8, "alone": 7}
     assert "alone" not in set(spreads["label"])
@@ -70,7 +82,7 @@ def test_empty_cells_and_lone_participants_are_left_out():
 
 
 def test_the_prior_figure_marks_the_observed_rates():
-    rates = overall_rates(coin_flips([0.8] * 4 + [0.2] * 2), FAIR[:50])
+    rates = overall_rates(coin_flips([0.8] * 4 + [0.2] * 2), fair(50))
     simulated, observed = prior_figure(rates).axes[0].lines[:2]
     assert len(simulated.get_xdata()) == 50
     assert observed.get_xydata()[0] == pytest.approx([0.2, 0.8], abs=0.02)
@@ -80,3 +92,17 @@ def test_the_true_model_passes_most_checks(small_fit):
     checks = posterior_checks(small_fit, by="study")
     assert len(checks) == 2 * 3 * 10
     assert checks["outside"].mean() < 0.25
+
+
+def test_ratings_are_cut_in_the_middle_of_each_persons_scale():
+    table = KINDS["two scales"][0].query("status == 'old'")
+    hits = (table["rating"] > table["n_ratings"] / 2).groupby(table["participant"]).mean()
+    checks = posterior_checks(rough_fit(task_of("two scales"))).query("pooled and status == 'old'")
+    assert checks["observed"].tolist() == pytest.approx([hits.mean(), hits.std()])
+
+
+def test_a_tree_is_checked_category_by_category():
+    checks = posterior_checks(rough_fit(task_of("a tree"))).query("statistic == 'mean'").set_index("answer")
+    shares = KINDS["a tree"][0]["response"].value_counts(normalize=True) * 3
+    assert checks["observed"].to_dict() == pytest.approx(shares.to_dict())
+    assert checks["mean"].to_dict() == pytest.approx(shares.to_dict(), abs=0.07)

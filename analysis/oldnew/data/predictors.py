@@ -16,14 +16,24 @@ Factors: TypeAlias = Mapping[str, Sequence[str] | None] | Sequence[str] | str
 
 # The factors that need no declaring, and the keys that give their order.
 BUILT_IN = {"phase": "phases", "condition": "conditions", "group": "groups"}
-# Tables of data and of results have these beside a column for each factor and slope; pandas takes `self`.
-_OURS = """
+# Tables of data and saved fits have these beside a column for each factor and slope; pandas takes `self`.
+_IN_DATA = """
     participant study name status item category cell row tree pool subgroup phases conditions groups
     response answer rating confidence correct n n_old n_trials n_ratings rate
-    quantity parameter term contrast weight intercept covariate chain draw mean sd lower upper
-    pr_rope pr_positive bf01 decision verdict reliability mcse ess r_hat self
+    weight intercept covariate covariates chain draw self
+    coded_cell weight_coding curve_knots row_participant row_cell row_item
 """
-RESERVED = frozenset(_OURS.split())
+# Tables of results, and the draws, have these beside a column or a dimension for each factor.
+_IN_RESULTS = """
+    quantity parameter term contrast mean sd lower upper q_lower q_upper pr_rope pr_positive bf01 decision
+    higher_means verdict reliability lowest highest mcse ess r_hat
+    statistic label pooled observed expected outside p scale excess_t1 excess_t2
+    hits hits_mean hits_lower hits_upper false_alarms false_alarms_mean false_alarms_lower false_alarms_upper
+    share correlation slope curve amplitude length_scale group_effect category_effect study_effect study_sd
+    item_sd item_correlation other_weight predictor part item_part other_item_part knot
+"""
+NO_SLOPE = frozenset(_IN_DATA.split())
+RESERVED = NO_SLOPE | frozenset(_IN_RESULTS.split())
 
 
 class Predictors(Section):
@@ -82,16 +92,16 @@ class Predictors(Section):
 
     def _refuse_names(self) -> None:
         for name in (*self.factors, *self.slopes):
-            if column_key(name) in RESERVED or not name or re.search(r"[/\\`:]", name):
-                why = (
-                    "oldnew uses that name itself"
-                    if column_key(name) in RESERVED
-                    else ("a name cannot be empty, or hold a slash, a colon or a backtick")
-                )
-                raise InputError(
-                    f"A factor or slope cannot be called {listing([name])}: {why}. Rename the column, or give "
-                    f'it another name under [columns] in the study description, as in kind = "{name}".'
-                )
+            if column_key(name) in (RESERVED if name in self.factors else NO_SLOPE):
+                why = "oldnew uses that name itself"
+            elif not name or re.search(r"[/\\`:]", name):
+                why = "a name cannot be empty, or hold a slash, a colon or a backtick"
+            else:
+                continue
+            raise InputError(
+                f"A factor or slope cannot be called {listing([name])}: {why}. Rename the column, or give "
+                f'it another name under [columns] in the study description, as in kind = "{name}".'
+            )
         keys = [column_key(name) for name in self.factors]
         for name, key in zip(self.factors, keys, strict=True):
             plain = getattr(self, BUILT_IN[key]) if key in BUILT_IN else None

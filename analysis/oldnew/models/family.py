@@ -1,7 +1,8 @@
 """What a theory of the answers declares: its parameters, and the probabilities that follow from them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from oldnew.data.design import Kind
 from oldnew.data.eqn import Equations
@@ -115,6 +116,12 @@ class Family:
     methods: str = field(default="", repr=False)
     equations: str = field(default="", repr=False)
     tree: Equations | None = None
+
+    def variant(self, label: str, probabilities: Callable[..., Sequence[Array]]) -> Self:
+        """The same parameters under another function, whose docstring describes the model."""
+        methods = " ".join((probabilities.__doc__ or "").split())
+        described = replace(self, label=label, title=label, methods=methods, equations="")
+        return replace(described, probabilities=probabilities, quantities=nothing)
 
     def all_parameters(self, scales: Sequence[int]) -> tuple[Parameter, ...]:
         """With those of rating scales of these lengths."""
