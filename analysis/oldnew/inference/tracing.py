@@ -17,7 +17,7 @@ from pytensor.tensor import TensorVariable as Tensor
 from pytensor.tensor.math import add, mul
 
 # Loading PyTensor's JAX backend switches the whole process to double precision.
-_precision = jax.config.jax_enable_x64  # type: ignore[attr-defined]
+_precision = jax.enable_x64.get_global()
 from pytensor.link.jax.dispatch import jax_funcify  # noqa: E402
 
 jax.config.update("jax_enable_x64", _precision)
