@@ -52,7 +52,7 @@ class Model:
     formulas
         Those that replace the default. After `for_data`, every parameter has one.
     items
-        Whether items have effects. None means wherever they are nested in a factor whose effect is tested.
+        Whether items have effects beyond those in `formulas`. None means if they are nested in a factor or slope.
     coding
         The contrasts that carry the priors. ``factorial`` has main effects and interactions. ``paper`` has the
         phase effects summed over conditions, and a condition effect in each phase.
@@ -117,8 +117,8 @@ class Model:
         family = _family(likelihood, chosen.families, equal)
         parsed = parse_formulas(formulas)
         stated = {name: value for name, value in settings.items() if value is not None}
-        if "items" not in stated and "items" in chosen.settings[population] and any(f.items for f in parsed):
-            stated["items"] = None
+        if stated.get("items") is False and any(formula.items for formula in parsed):
+            raise InputError("A formula has (1 | item), though item effects are turned off. Choose one.")
         model = cls(
             likelihood=family.label if family.tree else str(likelihood),
             family=family,
@@ -143,8 +143,7 @@ class Model:
             )
         parameters = self.family.all_parameters(counts.design.scales)
         formulas = formulas_for(parameters, counts, self.formulas, self.items)
-        items = None if any(formula.items for formula in formulas) else False
-        return replace(self, formulas=formulas, items=items, idle_priors=idle_priors(formulas, counts.design))
+        return replace(self, formulas=formulas, items=False, idle_priors=idle_priors(formulas, counts.design))
 
     @property
     def label(self) -> str:

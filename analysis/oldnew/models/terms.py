@@ -17,11 +17,10 @@ def formulas_for(
     """One formula for each name in `called`, with nothing left open. `items` None leaves that to the data."""
     design, by_name = counts.design, {parameter.called: parameter for parameter in parameters}
     given = {formula.parameter: formula for formula in stated}
-    asked = items or any(formula.items for formula in stated)
-    if asked and "item" not in counts.rows:
+    # Someone who writes (1 | item) into one formula means it when they leave it out of another.
+    literal = given if items is None and any(formula.items for formula in stated) else {}
+    if (items or any(formula.items for formula in stated)) and "item" not in counts.rows:
         raise InputError("Item effects need a column `item` that names the item of every answered trial.")
-    if items is False and asked:
-        raise InputError("A formula has (1 | item), though item effects are turned off. Choose one.")
     if items is None:
         items = "item" in counts.rows and bool(nested_in(counts))
     formulas = []
@@ -32,7 +31,7 @@ def formulas_for(
             replace(
                 formula,
                 varying=within if formula.varying is None else formula.varying,
-                items=formula.items or (items and parameter.crossed),
+                items=formula.items or (items and parameter.crossed and name not in literal),
                 category=parameter.crossed and counts.category_code is not None,
                 study=within if len(counts.studies) > 1 else (),
             )

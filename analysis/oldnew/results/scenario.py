@@ -107,8 +107,7 @@ def _structure(model: Model, design: Design, categories: tuple[str, str] | None 
     standards = {slope.name: (0.0, 1.0) for slope in design.slopes}
     plan = trial_by_trial(plan_counts(design, 4 * design.n_groups, trials=2, categories=categories))
     plan = with_numbers(plan, standards, np.random.default_rng(0))
-    items = model.items or (None if any(formula.items for formula in model.formulas) else False)
-    model = replace(model, coding="paper", items=items).for_data(plan)
+    model = replace(model, coding="paper", items=bool(model.items)).for_data(plan)
     return replace(Structure.of(model, plan), standards=standards)
 
 
