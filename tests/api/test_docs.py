@@ -3,7 +3,6 @@
 import functools
 import re
 import shutil
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -12,8 +11,7 @@ from click.testing import CliRunner
 import oldnew
 from oldnew.cli import main
 from oldnew.inference.runner import Runner
-from oldnew.models.priors import Priors, preset_priors
-from oldnew.models.scales import LOG_ODDS, Z_UNITS
+from oldnew.models.model import Model
 
 ROOT = Path(__file__).parents[2]
 HOW_TO = ["priors", "contrasts", "groups", "covariates", "saved-fits", "when-a-fit-fails"]
@@ -80,8 +78,10 @@ def test_the_references_are_complete():
 
 def test_the_table_of_priors_is_true():
     presets = [
-        preset_priors(preset, scale) for preset in ("default", "paper") for scale in (LOG_ODDS, Z_UNITS)
+        dict(Model.preset(preset, likelihood=name).priors.texts)
+        for preset in ("default", "paper")
+        for name in ("2ht", "sdt")
     ]
-    for prior in fields(Priors):
-        values = " | ".join(getattr(preset, prior.name) for preset in presets)
-        assert f"| `{prior.name}` | {prior.metadata['meaning']} | {values} |" in page("how-to/priors")
+    for name in presets[0]:
+        [row] = re.findall(rf"^\| `{name}` \|.*", page("how-to/priors"), re.MULTILINE)
+        assert row.endswith(f"| {' | '.join(preset[name] for preset in presets)} |")

@@ -1,17 +1,10 @@
 import pkgutil
 
-import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import oldnew
-from oldnew.data.design import Design
-from oldnew.models.scales import LOG_ODDS
-from oldnew.reporting.findings import state
-from oldnew.reporting.result import Result
-from oldnew.results.contrasts import spell_out
+from tests.experiments import DEPTH, KINDS, SOURCE_EQUAL, SOURCE_TREE
 
 TRIALS = pd.DataFrame(
     {
@@ -55,46 +48,131 @@ def test_loading_what_is_no_fit(tmp_path):
         oldnew.load(tmp_path)
 
 
-def test_contrasts_equal_the_weights_that_code_them(small_fit):
-    fit, weights = Result.of(small_fit), small_fit.posterior["mean"].sel(subgroup=1)
-    effect = fit.contrast({("conditioning", "CS+"): 1, ("conditioning", "CS-"): -1}).iloc[0]
-    draws = weights.sel(weight="CS+ vs CS-, conditioning")
-    assert [effect["mean"], effect["pr_positive"]] == pytest.approx(
-        [draws.mean().item(), (draws > 0).mean().item()]
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_analysis_has_its_tables_and_files(kind, rough_fits, tmp_path):
+    table, options = KINDS[kind]
+    fit = oldnew.fit(table, **options, out=tmp_path)
+    files = {"fit.nc", "summary.csv", "effects.csv", "participants.csv"}
+    files |= {
+        name for name, has in {"curves.csv": "along" in options, "roc.csv": "rating" in table}.items() if has
+    }
+    assert {path.name for path in tmp_path.glob("[!.]*")} == files
+    for name in files - {"fit.nc", "roc.csv"}:
+        rows = pd.read_csv(tmp_path / name, keep_default_na=False)
+        assert (rows["lower"] <= rows["upper"]).all()
+        assert not rows.loc[:, :"mean"].iloc[:, :-1].duplicated().any()
+    terms = sum(len(formula.terms) - 1 + formula.category for formula in fit.structure.formulas.values())
+    assert len(pd.read_csv(tmp_path / "effects.csv").drop_duplicates(["parameter", "term"])) == terms
+    assert fit.goodness_of_fit().tests["p"].between(0, 1).all()
+    assert set(fit.draws().dims) >= {factor.name for factor in fit.counts.design.within}
+    assert all(str(formula) in repr(fit) for formula in fit.model.formulas)
+
+
+def test_the_default_model_follows_the_answers(rough_fits):
+    ratings = KINDS["an odd scale, freed"][0].drop(columns="item")
+    both = ratings.assign(response=ratings["rating"].gt(3).map({True: "old", False: "new"}))
+    assert [oldnew.fit(table).model.label for table in (ratings, both)] == ["UVSD", "2HT"]
+    assert (oldnew.fit(ratings, model="sdt").counts.n == oldnew.fit(both).counts.n).all()
+    assert oldnew.fit(KINDS["a tree"][0], equations=SOURCE_TREE, equal=SOURCE_EQUAL).model.label == "source"
+
+
+def test_both_spellings_of_an_option_count(rough_fits):
+    fit = oldnew.fit(
+        KINDS["items"][0], factors=DEPTH, formula="bias ~ 1", formulas=["memory ~ 1"], items=False
     )
-    # The weight of a phase is summed over both conditions.
-    summed = weights.sel(weight="conditioning vs pre-conditioning").mean().item()
-    assert fit.contrast({"conditioning": 1, "pre-conditioning": -1})["mean"].item() == pytest.approx(
-        summed / 2
-    )
-    np.testing.assert_allclose(fit.draws().sel(group=""), small_fit.posterior["recognition"].sel(subgroup=1))
+    assert fit.structure.labels == ["memory", "bias"]
+
+
+def test_every_table_takes_any_interval_and_rope(rough_fits, tmp_path):
+    table, options = KINDS["curves of ratings"]
+    usual, other = (oldnew.fit(table, **options, **rules) for rules in ({}, {"interval": 50, "rope": 9}))
+    other.save(tmp_path / "fit.nc")
+    tables = {
+        "summary": {"rope": 9},
+        "effects": {"rope": 9},
+        "curves": {"rope": 9},
+        "contrast": {"rope": 9},
+        "by_participant": {},
+        "roc": {},
+    }
+    for name, rope in tables.items():
+        cells = [{"deep": 1, "shallow": -1}] * (name == "contrast")
+        wide, narrow = (
+            getattr(fit, name)(*cells).rename(columns=lambda c: c.removeprefix("hits_"))
+            for fit in (usual, other)
+        )
+        ratio = (narrow["upper"] - narrow["lower"]).sum() / (wide["upper"] - wide["lower"]).sum()
+        assert ratio == pytest.approx(0.674 / 1.598, abs=0.08)
+        assert not rope or set(narrow["pr_rope"].dropna()) == {1} != set(wide["pr_rope"].dropna())
+        expected = getattr(other, name)(*cells)
+        pd.testing.assert_frame_equal(getattr(usual, name)(*cells, interval=50, **rope), expected)
+        pd.testing.assert_frame_equal(
+            getattr(oldnew.load(tmp_path, interval=0.5, rope=9), name)(*cells), expected
+        )
 
 
 @pytest.mark.parametrize(
-    "cells", [{}, {"late": 1}, {("late", "CS+"): 1}, {"CS+": "1"}, {"CS+": np.nan}, ["CS+"]]
+    ("kind", "labels"),
+    [("slopes", {"2HT", "1HT", "SDT"}), ("two scales", {"UVSD", "EVSD", "DPSD", "2HT (ratings)"})],
 )
-def test_a_bad_contrast_is_refused(small_fit, cells):
-    with pytest.raises(oldnew.InputError):
-        Result.of(small_fit).contrast(cells)
+def test_compare_ranks_the_models_of_the_answers_that_there_are(kind, labels, rough_fits):
+    options = {name: value for name, value in KINDS[kind][1].items() if name != "model"}
+    comparison = oldnew.compare(KINDS[kind][0], **options)
+    assert set(comparison.table["model"]) == labels
+    assert ("say little about which theory" in comparison.explanation) == ("SDT" in labels)
 
 
-@settings(derandomize=True, max_examples=30, database=None)
-@given(st.dictionaries(st.sampled_from(["p", "q", "r", "x", "y", ("p", "x")]), st.floats(-5, 5)))
-def test_spelling_out_keeps_the_total_weight(cells):
-    spelled = spell_out(cells, Design(("p", "q", "r"), ("x", "y")))
-    assert sum(spelled.values()) == pytest.approx(sum(cells.values()), abs=1e-9)
+def test_each_compared_model_takes_the_priors_and_formulas_that_it_has(rough_fits, monkeypatch):
+    seen = []
+    monkeypatch.setattr("oldnew.reporting.steps.compare_models", lambda fits, _: seen.extend(fits))
+    table, options = KINDS["ratings"]
+    shared = {"formulas": ["old_sd ~ depth", "bias ~ 1"], "priors": {"old_sd_mean": "Normal(0, 2)"}}
+    oldnew.compare(table, factors=options["factors"], models="evsd,uvsd", **shared)
+    equal, unequal = (repr(fit.model) for fit in seen)
+    assert "bias ~ 1 +" in equal and "bias ~ 1 +" in unequal and "(1 | item)" not in equal + unequal
+    assert "old_sd ~ depth" in unequal and "old_sd_mean ~ Normal(0, 2)" in unequal
+
+
+def test_trees_that_list_their_categories_in_another_order_have_the_same_score(rough_fits, tmp_path):
+    lines = SOURCE_TREE.read_text().splitlines()
+    (other := tmp_path / "reversed.eqn").write_text("\n".join(lines[:0:-1]))
+    table = oldnew.compare(KINDS["a tree"][0], models=[SOURCE_TREE, other], equal=SOURCE_EQUAL).table
+    assert set(table["model"]) == {"source", "reversed"}
+    assert table["difference"].tolist() == pytest.approx([0, 0], abs=0.01)
 
 
 @pytest.mark.parametrize(
-    ("lower", "upper", "pr_rope", "said"),
+    ("verb", "kind", "options", "cause"),
     [
-        (0.3, 0.9, 0, "was clearly higher for b than for a (odds ratio 1.82"),
-        (-0.9, -0.3, 0, "was clearly lower for b than for a (odds ratio 0.55"),
-        (0.05, 0.5, 0.3, "was higher for b than for a, though"),
-        (-0.1, 0.1, 0.95, "much the same"),
-        (-0.9, 0.9, 0.2, "may be either"),
+        ("fit", "one cell", {"model": "uvsd"}, "takes ratings"),
+        ("fit", "one cell", {"equal": "g=0.5"}, "Constraints are for a tree"),
+        ("fit", "one cell", {"interval": 100}, "50 to 99.9"),
+        ("fit", "a tree", {"equal": "D1=D9"}, '"D9" is neither'),
+        ("compare", "ratings", {"models": "uvsd,sdt"}, "different answers"),
+        ("compare", "one cell", {"models": "sdt,sdt"}, "at least two"),
+        ("compare", "one cell", {"formula": "old_sd ~ 1"}, "no parameter called 'old_sd'"),
+        ("compare", "one cell", {"priors": {"gaps_mean": "Normal(0, 1)"}}, "no prior called 'gaps_mean'"),
+        ("subgroups", "one cell", {"formula": "memory ~ (0 | participant)"}, "no subgroups"),
     ],
 )
-def test_a_sentence_follows_its_estimate(lower, upper, pr_rope, said):
-    row = {"mean": (lower + upper) / 2, "lower": lower, "upper": upper, "pr_rope": pr_rope}
-    assert said in state(row, LOG_ODDS, "Memory", "for b", "for a")
+def test_what_makes_no_sense_is_refused_before_sampling(no_sampling, verb, kind, options, cause):
+    with pytest.raises(oldnew.InputError, match=cause):
+        getattr(oldnew, verb)(KINDS[kind][0], **KINDS[kind][1] | options)
+
+
+def test_a_trees_answers_need_their_tree_again(no_sampling):
+    experiment = oldnew.read(KINDS["a tree"][0], equations=SOURCE_TREE)
+    with pytest.raises(oldnew.InputError, match="Name their tree's EQN file as the model"):
+        oldnew.fit(experiment)
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize(
+    "kind",
+    ["slopes", "items", "weights that do not vary", "an empty group", "two scales", "a tree with predictors"],
+)
+def test_subgroups_works_for(kind, tmp_path):
+    found = oldnew.subgroups(KINDS[kind][0], **KINDS[kind][1], depth="draft", out=tmp_path)
+    assert found.verdict != "two groups" and found.verdict in (tmp_path / "verdict.json").read_text("utf-8")
+    assert (tmp_path / "mixture.csv").exists() == (found.mixture is not None)

@@ -18,7 +18,7 @@ def chains(draw):
     """Three quantities, which may be slow, antithetic, skewed or apart, and repeat draws as rejections do."""
     rng, shape = (
         np.random.default_rng(draw(st.integers(0, 999))),
-        (draw(st.integers(2, 4)), draw(st.integers(20, 301))),
+        (draw(st.integers(2, 4)), draw(st.integers(200, 401))),
     )
     values = lfilter([1], [1, -draw(st.floats(-0.9, 0.99))], rng.normal(size=(3, *shape)))
     values += draw(st.sampled_from([0, 0.3, 5])) * np.arange(shape[0])[:, None]

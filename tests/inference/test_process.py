@@ -14,6 +14,8 @@ from oldnew.inference import progress
 SCRIPT = """
 import json, os, sys
 import jax, jax.numpy as jnp
+# These two set defaults for Intel's OpenMP when anyone imports them.
+import joblib, threadpoolctl
 
 jax.config.update("jax_enable_x64", {double})
 

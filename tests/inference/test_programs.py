@@ -52,7 +52,7 @@ def test_models_that_compute_different_things_have_different_keys():
         key(formulas=USUAL | {name: f"{USUAL[name]} + (1 | item)"}, items=None, preset="paper")
         for name in USUAL
     ]
-    keys += [program_key(task_of(kind).layout()) for kind in KINDS]
+    keys += [program_key(task_of(kind).layout()) for kind in KINDS if kind != "groups left out"]
     assert len(set(keys)) == len(keys)
 
 
@@ -65,6 +65,7 @@ def test_trees_of_one_shape_and_name_have_different_keys():
 def test_labels_answers_and_the_numbers_of_priors_do_not_count():
     other = rated(TABLE.replace({"depth": {"deep": "x"}, "participant": {"p000": "y"}}), scale=4, seed=2)
     factors = PREDICTORS["factors"] | {"depth": ["shallow", "x"]}
+    assert program_key(task_of("groups left out").layout()) == program_key(task_of("empty cells").layout())
     assert key(other, factors=factors, priors={"effect": "Normal(1, 2)"}, seed=5) == key()
 
 

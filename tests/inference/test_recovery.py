@@ -74,7 +74,7 @@ def test_a_tree_with_constraints_a_factor_and_a_slope_of_the_trials():
     rows = pd.concat([fit.summary().query("quantity.str.startswith('overall_')"), fit.effects()])
     truth = np.array([*norm.cdf([0.3, 0, 0.2, -0.3]), 0.6, -0.1])
     assert ((rows["lower"] < truth) & (truth < rows["upper"])).all()
-    assert fit.effects()["decision"].tolist() == ["clear", "clear"]
+    assert (rows["lower"] * rows["upper"] > 0).all()
 
 
 @pytest.mark.slow

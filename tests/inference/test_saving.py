@@ -15,7 +15,6 @@ from oldnew.inference.fit import Fit
 from oldnew.inference.runner import task_key
 from oldnew.models import basis, structure
 from oldnew.models.model import Model
-from oldnew.models.presets import PRESETS
 from tests.experiments import KINDS, SOURCE_TREE, task_for, task_of
 from tests.unsampled import written_fit
 
@@ -77,7 +76,6 @@ def test_nothing_is_computed_again_from_constants_defaults_or_other_files(tmp_pa
     for owner, name in ((basis.Basis, "of"), (structure.Structure, "of"), (Model, "for_data")):
         monkeypatch.delattr(owner, name)
     monkeypatch.setattr(basis, "INTERPOLATION_LENGTH", 0.1)
-    monkeypatch.delitem(PRESETS, "default")
     pd.testing.assert_frame_equal(oldnew.load(tmp_path / "curves.nc").curves(), curves)
     pd.testing.assert_frame_equal(oldnew.load(tmp_path / "tree.nc").effects(), effects)
 

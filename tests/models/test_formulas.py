@@ -138,7 +138,10 @@ def test_items_are_on_where_they_are_nested_in_a_factor_and_never_by_default_in_
 
     assert parts(nested) == parts(crossed, items=True) == ["memory", "bias"]
     assert parts(nested, preset="paper", items=True) == ["memory", "bias"]
-    assert parts(crossed, formula="memory ~ condition + (1 | item)") == ["memory"]
+    one, other = "memory ~ condition + (1 | item)", "bias ~ condition"
+    assert parts(crossed, formula=one) == parts(nested, formula=one, preset="paper") == ["memory"]
+    assert parts(nested, formula=one) == parts(nested, formula=other) == ["memory", "bias"]
+    assert parts(nested, formulas=[one, other]) == ["memory"]
     assert parts(crossed) == parts(nested, items=False) == parts(nested, preset="paper") == []
     with pytest.raises(InputError, match="need a column `item`"):
         parts(nested.drop(columns="item"), items=True)

@@ -100,6 +100,5 @@ def test_a_fits_factors_are_ratios_of_marginal_likelihoods_and_those_of_refits(e
     expected = np.exp(
         log_marginal(n_old, 0) - np.array([log_marginal(n_old, 0.5 * width) for width in WIDTHS])
     )
-    print(effect, expected, found[0][list(FACTORS)].tolist(), [row["bf01"] for row in found])
-    np.testing.assert_allclose(found[0][list(FACTORS)].astype(float), expected, rtol=0.25)
-    np.testing.assert_allclose([row["bf01"] for row in found], expected, rtol=0.25)
+    np.testing.assert_allclose(found[0][list(FACTORS)].astype(float), expected, rtol=0.15)
+    np.testing.assert_allclose([row["bf01"] for row in found], expected, rtol=0.15)
