@@ -1,4 +1,4 @@
-"""What a Stan program takes and returns, in the package's terms."""
+"""What the Stan programs of the paper's models take and return, in the package's terms."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,10 +7,9 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from oldnew.inference.task import Task
-from oldnew.models.basis import Basis
 from oldnew.models.layout import Arrays
 from oldnew.models.learning import Missed, scored_answers
-from oldnew.models.model import Model
+from oldnew.models.model import POPULATIONS, Model
 
 # Each program has the priors of the `paper` preset written out.
 PROGRAMS = {
@@ -24,8 +23,8 @@ MEMORY, BIAS = slice(6), slice(6, 8)
 
 
 def paper_model(name: str) -> Model:
-    if name in ("mixture", "gp"):
-        return Model.preset("paper", population="gp" if name == "gp" else "mixture")
+    if name in POPULATIONS:
+        return Model.preset("paper", population=name)
     return Model.preset("paper", likelihood=name)
 
 
@@ -44,10 +43,9 @@ def recognition_data(task: Task) -> dict[str, Any]:
         "old_category": category[MEMORY],
         "new_category": category[BIAS],
     }
-    if task.covariates is not None:
-        basis = Basis.of(task.covariates)
+    if (basis := task.structure.basis) is not None:
         data |= dict(zip("KD", basis.knots.shape, strict=True))
-        data |= {"knots": basis.knots, "interpolation": basis.interpolation(task.covariates)}
+        data |= {"knots": basis.knots, "interpolation": basis.interpolation(basis.covariates)}
     return data
 
 
@@ -86,10 +84,11 @@ def population_draws(task: Task, fit: Any) -> Arrays:
 
 def _population(task: Task, draw: Mapping[str, Any]) -> dict[str, Any]:
     population = {}
-    if task.covariates is not None:
-        *shape, level = Basis.of(task.covariates).split @ draw["curve"].T
+    if task.structure.basis is not None:
+        *shape, level = task.structure.basis.split @ draw["curve"].T
         memory_mean = level[None]
-        population = {name: draw[name] for name in ("length_scale", "amplitude")} | {"curve": np.array(shape)}
+        population = {name: draw[name] for name in ("length_scale", "amplitude")}
+        population["curve"] = np.pad(shape, [(0, 0), (0, 2)])
     else:
         memory_mean = np.atleast_2d(draw["memory_mean"].T)
     root = block_diag(draw.get("memory_L", np.eye(6)), draw["bias_L"])

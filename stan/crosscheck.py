@@ -17,15 +17,17 @@ from oldnew.data.plan import plan_counts
 from oldnew.errors import OldnewError
 from oldnew.inference.task import Sampling, Task
 from oldnew.models.estimates import PAPER_CATEGORIES, PAPER_DESIGN, paper_parameters
+from oldnew.models.layout import Layout
 from oldnew.models.learning import learning_schedule, simulate_expectancy
-from oldnew.models.likelihoods import LIKELIHOODS
 from oldnew.models.simulation import simulate_counts
+from oldnew.models.structure import Structure
 from stan.cases import PROGRAMS, paper_model
-from stan.densities import POINTS, discrepancy, learning_densities, recognition_densities
+from stan.default_models import CASES
+from stan.densities import POINTS, default_densities, discrepancy, learning_densities, recognition_densities
 from stan.posteriors import differences, largest_allowed, sample_both
 from stan.programs import SOURCES, compiled, require_cmdstan
 
-MODELS = (*PROGRAMS, "learning")
+MODELS = (*PROGRAMS, "learning", *CASES)
 # Rounding and the numerical Jacobian stay well under this. A prior that is changed by 1% exceeds it.
 TOLERANCE = 1e-5
 # Both add up to a multiple of 16, so that the package adds no padding, which Stan would lack.
@@ -59,6 +61,10 @@ def main(models: tuple[str, ...], density_only: bool, seed: int, programs: Path)
 
 
 def _densities(name: str, programs: Path, rng: np.random.Generator) -> Iterator[tuple[str, pd.DataFrame]]:
+    if name in CASES:
+        source, make_case = CASES[name]
+        yield name, default_densities(compiled(source, programs).model, make_case(rng), rng)
+        return
     program = compiled(PROGRAMS.get(name, "rescorla_wagner"), programs).model
     counts = _simulate(FEW, rng)
     people = counts.participants.index
@@ -98,8 +104,11 @@ def _posteriors_agree(programs: Path, seed: int) -> bool:
 def _simulate(study_sizes: tuple[int, ...], rng: np.random.Generator) -> Counts:
     """The paper's design, with a few trials missing so that cells are unequal."""
     plan = plan_counts(PAPER_DESIGN, study_sizes, categories=PAPER_CATEGORIES)
-    plan = replace(plan, n_trials=rng.binomial(plan.n_trials, 0.95))
-    return simulate_counts(LIKELIHOODS["2ht"], paper_parameters("2ht"), plan, rng)
+    plan = replace(plan, n=rng.binomial(plan.n, 0.95))
+    model = paper_model("2ht").for_data(plan)
+    return simulate_counts(
+        Layout.of(Structure.of(model, plan), plan), plan, paper_parameters(model) or {}, rng
+    )
 
 
 def _report(label: str, passed: bool, detail: str) -> bool:

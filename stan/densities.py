@@ -5,6 +5,7 @@ of that map is found numerically. What then remains between the two densities mu
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import jax
@@ -14,20 +15,24 @@ import pytensor.tensor as pt
 from cmdstanpy import CmdStanModel
 from scipy.special import logsumexp
 
+from oldnew.inference.device import our_jax
 from oldnew.inference.fitting import prepare
 from oldnew.inference.task import Task
-from oldnew.models.backend import to_jax
+from oldnew.inference.tracing import to_jax
+from oldnew.models.graphs.standardised import build_standardised
 from oldnew.models.layout import Arrays
 from oldnew.models.learning import Missed, learning_model
 from oldnew.models.parameters import DIMENSIONS
-from oldnew.models.standardised import build_standardised
 from stan.cases import learning_data, recognition_data
-from stan.coordinates import Parameter, learning_parameters, recognition_parameters
+from stan.coordinates import Parameter, default_parameters, learning_parameters, recognition_parameters
+from stan.default_models import Case
 
 POINTS = 8
 # Wide enough to tell priors apart, and narrow enough that no probability rounds to 0 or 1.
 SPREAD = 0.7
-STEP = 1e-4
+STEP = 1e-5
+# An SD that is sampled with a sign stays this far from zero, where its log cannot be differenced.
+CLEARANCE = 0.02
 
 
 class Evaluator(NamedTuple):
@@ -42,11 +47,7 @@ def recognition_densities(program: CmdStanModel, task: Task, rng: np.random.Gene
 
     Its sum over groups cannot be compared, because one point of PyMC's is a different point of Stan's for each.
     """
-    arrays, _ = prepare(task)
-    tensors = {name: pt.as_tensor(values) for name, values in arrays.items()}
-    built = build_standardised(task.model, task.counts.design, tensors)
-    pymc = _evaluator(built, [*DIMENSIONS, "component_weights", "joint"])
-    data = recognition_data(task)
+    pymc, data = _sampled_model(task), recognition_data(task)
 
     def compare() -> tuple[Any, float, float]:
         point, group = rng.normal(0, SPREAD, pymc.size), rng.integers(task.model.subgroups, size=data["N"])
@@ -73,6 +74,14 @@ def recognition_densities(program: CmdStanModel, task: Task, rng: np.random.Gene
     return pd.DataFrame([compare() for _ in range(POINTS)], columns=["pymc", "stan", "jacobian"], dtype=float)
 
 
+def default_densities(program: CmdStanModel, case: Case, rng: np.random.Generator) -> pd.DataFrame:
+    pymc = _sampled_model(case.task)
+    points = rng.normal(0, SPREAD / 2, (POINTS, pymc.size))
+    return _at_points(
+        program, case.data, pymc, partial(default_parameters, case), points + CLEARANCE * np.sign(points)
+    )
+
+
 def learning_densities(
     program: CmdStanModel, expectancy: pd.DataFrame, missed: Missed, rng: np.random.Generator
 ) -> pd.DataFrame:
@@ -81,14 +90,9 @@ def learning_densities(
     data = learning_data(expectancy, list(built.coords["participant"]), missed)
     # Slow learners, because Stan's plain 1 - value loses its digits once a value is all but 1.
     centre = -2.0 * (np.arange(pymc.size) != 1)
-    rows = [
-        (
-            pymc.at(point)["density"],
-            *_in_stan(program, data, lambda at: learning_parameters(pymc.at(at)), point)[:2],
-        )
-        for point in rng.normal(centre, SPREAD, (POINTS, pymc.size))
-    ]
-    return pd.DataFrame(rows, columns=["pymc", "stan", "jacobian"], dtype=float)
+    return _at_points(
+        program, data, pymc, learning_parameters, rng.normal(centre, SPREAD, (POINTS, pymc.size))
+    )
 
 
 def discrepancy(densities: pd.DataFrame) -> float:
@@ -103,6 +107,20 @@ def log_jacobian(change: Callable[[np.ndarray], np.ndarray], point: np.ndarray) 
         (change(point + step) - change(point - step)) / (2 * STEP) for step in STEP * np.eye(len(point))
     ]
     return float(np.linalg.slogdet(slopes).logabsdet)
+
+
+def _at_points(
+    program: CmdStanModel,
+    data: dict[str, Any],
+    pymc: Evaluator,
+    carry: Callable[[Arrays], dict[str, Parameter]],
+    points: np.ndarray,
+) -> pd.DataFrame:
+    rows = [
+        (pymc.at(point)["density"], *_in_stan(program, data, lambda at: carry(pymc.at(at)), point)[:2])
+        for point in points
+    ]
+    return pd.DataFrame(rows, columns=["pymc", "stan", "jacobian"], dtype=float)
 
 
 def _in_stan(
@@ -129,10 +147,18 @@ def _membership(joint: np.ndarray, group: np.ndarray) -> float:
     return float((joint[group, np.arange(len(group))] - logsumexp(joint, axis=0)).sum())
 
 
+def _sampled_model(task: Task) -> Evaluator:
+    layout, _ = prepare(task)
+    tensors = {name: pt.as_tensor(values) for name, values in layout.arrays.items()}
+    built = build_standardised(layout.with_arrays(tensors))
+    return _evaluator(built, [*DIMENSIONS, "component_weights", "joint", "item_effect"])
+
+
 def _evaluator(built: Any, names: list[str]) -> Evaluator:
     names = [name for name in names if name in built.named_vars]
     outputs = [built.logp(), *built.replace_rvs_by_values([built[name] for name in names])]
-    graph = to_jax(built.value_vars, outputs)
+    with our_jax():
+        graph = to_jax(built.value_vars, outputs)
     shapes = [variable.type.shape for variable in built.value_vars]
     ends = np.cumsum([np.prod(shape, dtype=int) for shape in shapes])
 
@@ -140,6 +166,8 @@ def _evaluator(built: Any, names: list[str]) -> Evaluator:
     def evaluate(point: Any) -> Any:
         return graph(*map(jax.numpy.reshape, jax.numpy.split(point, ends[:-1]), shapes))
 
-    return Evaluator(
-        lambda point: dict(zip(["density", *names], map(np.asarray, evaluate(point)), strict=True)), ends[-1]
-    )
+    def at(point: np.ndarray) -> Arrays:
+        with our_jax():
+            return dict(zip(["density", *names], map(np.asarray, evaluate(point)), strict=True))
+
+    return Evaluator(at, ends[-1])

@@ -31,7 +31,7 @@ def sample_both(program: CmdStanModel, task: Task) -> tuple[Arrays, Arrays]:
         }
         fit = program.sample(recognition_data(task), seed=task.sampling.seed, **options)
         draws = population_draws(task, fit)
-        found = diagnose(task, draws, fit.method_variables()["divergent__"].T)
+        found = diagnose(task.structure, draws, fit.method_variables()["divergent__"].T)
     if problems := found.problems(Sampling.at("draft")):
         raise NotConvergedError(f"Stan did not converge: {'; '.join(problems)}.")
     return draws, dict(fit_task(task).parameters())

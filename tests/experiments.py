@@ -12,7 +12,7 @@ from oldnew.api.choosing import choose
 from oldnew.reporting import steps
 
 CASES = Path(__file__).parent / "cases"
-SOURCE_TREE = CASES / "source.eqn"
+SOURCE_TREE = Path(__file__).parents[1] / "stan" / "source_monitoring.eqn"
 SOURCE_EQUAL = ["D1=D2=D3", "d1=d2", "a=g"]
 DEPTH, DELAY = {"depth": ["shallow", "deep"]}, {"delay": ["hour", "week"]}
 PHASE, CONDITION = {"phase": ["pre", "mid", "post"]}, {"condition": ["a", "b"]}

@@ -73,7 +73,7 @@ def test_the_default_model_follows_the_answers(rough_fits):
     both = ratings.assign(response=ratings["rating"].gt(3).map({True: "old", False: "new"}))
     assert [oldnew.fit(table).model.label for table in (ratings, both)] == ["UVSD", "2HT"]
     assert (oldnew.fit(ratings, model="sdt").counts.n == oldnew.fit(both).counts.n).all()
-    assert oldnew.fit(KINDS["a tree"][0], equations=SOURCE_TREE, equal=SOURCE_EQUAL).model.label == "source"
+    assert oldnew.fit(KINDS["a tree"][0], equations=SOURCE_TREE, equal=SOURCE_EQUAL).model.label == "source_monitoring"
 
 
 def test_both_spellings_of_an_option_count(rough_fits):
@@ -137,7 +137,7 @@ def test_trees_that_list_their_categories_in_another_order_have_the_same_score(r
     lines = SOURCE_TREE.read_text().splitlines()
     (other := tmp_path / "reversed.eqn").write_text("\n".join(lines[:0:-1]))
     table = oldnew.compare(KINDS["a tree"][0], models=[SOURCE_TREE, other], equal=SOURCE_EQUAL).table
-    assert set(table["model"]) == {"source", "reversed"}
+    assert set(table["model"]) == {"source_monitoring", "reversed"}
     assert table["difference"].tolist() == pytest.approx([0, 0], abs=0.01)
 
 
