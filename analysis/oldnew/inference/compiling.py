@@ -20,7 +20,7 @@ from oldnew.models.parameters import DIMENSIONS
 
 RECORDED = (*DIMENSIONS, "component_weights", "joint", "item_effect")
 MANY = ("item_z", "participant_z")
-OPTIONS = {
+OPTIONS: dict[str, Any] = {
     "xla_cpu_prefer_vector_width": 512,
     "xla_cpu_multi_thread_eigen": False,
     "xla_cpu_enable_concurrency_optimized_scheduler": False,
@@ -45,7 +45,8 @@ def compile_layout(layout: Layout, n_directions: int) -> tuple[int, int, Any, An
             )
 
         position, data = np.zeros(size), layout.arrays
-        state = State(position, *jax.eval_shape(density, position, data), position)
+        at_start, values = jax.eval_shape(density, position, data)
+        state = State(position, at_start, values, position)
         metric = Metric(np.eye(n), np.zeros((n_directions, size)), np.zeros(n_directions), position)
         noise = Noise.draw(size, np.random.default_rng(0))
         with ThreadPoolExecutor(1) as pool:

@@ -25,7 +25,7 @@ def _device() -> Any:
     before = os.environ.get("PJRT_NPROC")
     os.environ["PJRT_NPROC"] = "1"
     try:
-        client = xla_client.make_cpu_client(asynchronous=False)
+        client: Any = xla_client.make_cpu_client(asynchronous=False)
     finally:
         del os.environ["PJRT_NPROC"]
         os.environ.update({} if before is None else {"PJRT_NPROC": before})

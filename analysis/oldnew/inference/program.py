@@ -39,7 +39,7 @@ def program_for(layout: Layout) -> Program:
     """From memory, from the disk, or else from the compiler."""
     key = program_key(layout)
     with _LOADING, our_jax():
-        _loaded[key] = _loaded.pop(key, None) or _stored(key) or _compiled(layout, key)
+        _loaded[key] = _loaded.pop(key) if key in _loaded else _stored(key) or _compiled(layout, key)
         if len(_loaded) > MOST_IN_MEMORY:
             del _loaded[next(iter(_loaded))]
         return _loaded[key]
@@ -81,7 +81,10 @@ def _stored(key: str) -> Program | None:
         if digest != hashlib.sha256(entry).hexdigest().encode():
             return None
         n, size, *parts, n_directions = pickle.loads(entry)
-        functions = [deserialize_and_load(*part, device().client, [device()]) for part in parts]
+        functions = [
+            deserialize_and_load(code, inputs, outputs, device().client, [device()])
+            for code, inputs, outputs in parts
+        ]
     except Exception:  # Whatever is wrong with an entry, compiling mends it.
         return None
     return Program(n, size, functions[0], functions[1], n_directions)

@@ -44,11 +44,13 @@ class StoredModel(Record):
     @classmethod
     def of(cls, model: Model) -> Self:
         name = next((name for name, family in FAMILIES.items() if family == model.family), model.likelihood)
-        return cls(**vars(model) | {"family": model.family.tree or name, "priors": dict(model.priors.texts)})
+        stored: dict[str, Any] = {"family": model.family.tree or name, "priors": dict(model.priors.texts)}
+        return cls(**vars(model) | stored)
 
     def opened(self, design: Design, *, in_log_odds: bool) -> Model:
         family = find_family(self.family, design, in_log_odds=in_log_odds)
-        return Model(**dict(self) | {"family": family, "priors": Priors(tuple(self.priors.items()))})
+        opened: dict[str, Any] = {"family": family, "priors": Priors(tuple(self.priors.items()))}
+        return Model(**dict(self) | opened)
 
 
 class Settings(Record):

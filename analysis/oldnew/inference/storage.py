@@ -30,7 +30,7 @@ def write(path: Path, task: Task, diagnostics: Diagnostics, groups: Groups, vers
         design=structure.design,
         weights=structure.weights,
         standards=structure.standards,
-        interpolation_length=structure.basis and structure.basis.interpolation_length,
+        interpolation_length=structure.basis.interpolation_length if structure.basis else None,
         sampling=task.sampling,
         held_out=task.held_out,
         diagnostics=diagnostics,
