@@ -1,6 +1,7 @@
 """Fits whose draws are written down, so that all that comes after sampling can be tested without a compiler."""
 
 import numpy as np
+from scipy.special import softmax
 
 from oldnew.inference.labelling import DRAW, labelled, posterior_dataset
 from oldnew.inference.verdict import Diagnostics
@@ -24,7 +25,7 @@ def population(task, rng, shape=(), *, error=0.0, means=None, shifts=0.0, sd=0.3
         mean[:, structure.labels.index(label)] = value
     drawn = {
         "mean": around(mean),
-        "share": around(np.full(subgroups, 1 / subgroups), 0),
+        "share": softmax(around(np.zeros(subgroups)), axis=-1),
         "sd": around(np.full(size, sd), error / 10) * structure.varies,
         "correlation": around(np.eye(size), 0),
     }

@@ -73,7 +73,10 @@ def test_the_default_model_follows_the_answers(rough_fits):
     both = ratings.assign(response=ratings["rating"].gt(3).map({True: "old", False: "new"}))
     assert [oldnew.fit(table).model.label for table in (ratings, both)] == ["UVSD", "2HT"]
     assert (oldnew.fit(ratings, model="sdt").counts.n == oldnew.fit(both).counts.n).all()
-    assert oldnew.fit(KINDS["a tree"][0], equations=SOURCE_TREE, equal=SOURCE_EQUAL).model.label == "source_monitoring"
+    assert (
+        oldnew.fit(KINDS["a tree"][0], equations=SOURCE_TREE, equal=SOURCE_EQUAL).model.label
+        == "source_monitoring"
+    )
 
 
 def test_both_spellings_of_an_option_count(rough_fits):

@@ -141,7 +141,7 @@ def test_power_prints_a_table_for_each_number_of_trials():
     assert printed.count("trials a cell") == printed.count("effect found") == 2
 
 
-@pytest.mark.parametrize("command", ["fit", "compare"])
+@pytest.mark.parametrize("command", ["fit", "compare", "report"])
 def test_an_unconverged_fit_writes_nothing(arguments, tmp_path, monkeypatch, command):
     def failed(task, **_):
         fit = rough_fit(task)
@@ -158,7 +158,7 @@ def test_an_interruption_ends_quietly(arguments, tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(Runner, "run", interrupted)
-    assert "Aborted" in run("fit", *arguments("one cell"), "--out", tmp_path / "out", code=1).stderr
+    assert "Aborted" in run("report", *arguments("one cell"), "--out", tmp_path / "out", code=1).stderr
     assert not (tmp_path / "out").exists()
 
 
@@ -180,16 +180,23 @@ def test_an_interruption_ends_quietly(arguments, tmp_path, monkeypatch):
         (["--out", ""], "empty"),
     ],
 )
-def test_a_bad_option_is_refused_before_sampling(arguments, no_sampling, tmp_path, options, cause):
-    assert cause in run("fit", *arguments("one cell"), "--out", tmp_path / "out", *options, code=2).stderr
+@pytest.mark.parametrize("command", ["fit", "report"])
+def test_a_bad_option_is_refused_before_sampling(arguments, no_sampling, tmp_path, command, options, cause):
+    assert cause in run(command, *arguments("one cell"), "--out", tmp_path / "out", *options, code=2).stderr
     assert not (tmp_path / "out").exists()
 
 
 @pytest.mark.parametrize(
     ("command", "name"),
-    [("fit", "effects.csv"), ("compare", "comparison.csv"), ("subgroups", "verdict.json")],
+    [
+        ("fit", "effects.csv"),
+        ("compare", "comparison.csv"),
+        ("subgroups", "verdict.json"),
+        ("report", "html/mine.html"),
+    ],
 )
 def test_a_users_file_is_refused_before_sampling(arguments, no_sampling, tmp_path, command, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text("mine")
     assert "not overwritten" in run(command, *arguments("one cell"), "--out", tmp_path, code=2).stderr
     assert (tmp_path / name).read_text() == "mine"

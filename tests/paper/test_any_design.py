@@ -82,5 +82,3 @@ def test_map_features_tell_the_dividing_weight_from_noise():
     # Two equal halves that hardly overlap lie two SDs apart.
     assert features["separation"]["a"] == pytest.approx(2, abs=0.05)
     assert features["smoothness"]["a"] > 0.5
-
-

@@ -165,8 +165,7 @@ def test_no_factor_can_have_the_name_of_a_column_or_dimension_that_stands_beside
 
 @pytest.mark.parametrize("name", ["place", "x", "index", "recognition", "memory"])
 def test_a_factors_name_changes_no_number(name):
-    table, options = KINDS["items"]
-    renamed = task_for(table.rename(columns={"depth": name}), factors={name: DEPTH["depth"]})
+    renamed = task_for(KINDS["items"][0].rename(columns={"depth": name}), factors={name: DEPTH["depth"]})
     ours, usual = (written_fit(task, draws=10) for task in (renamed, task_of("items")))
     for make in (Result.summary, Result.by_participant):
         found = make(ours).rename(columns={name: "depth"}).drop(columns="quantity")

@@ -86,7 +86,11 @@ def read(
     experiment, unordered = read_sources(sources, covariates)
     if unordered:
         raise InputError("\n".join(unordered))
-    given = {"data": sources.data, "description": sources.description_file or description, "covariates": covariates}
+    given = {
+        "data": sources.data,
+        "description": sources.description_file or description,
+        "covariates": covariates,
+    }
     paths: dict[Any, Path | None] = {
         name: Path(each).expanduser().absolute() if isinstance(each, str | Path) else None
         for name, each in given.items()

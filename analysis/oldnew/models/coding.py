@@ -1,7 +1,6 @@
 """From terms to labelled contrasts: what each weight compares, and what it adds to each cell."""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
 from itertools import product
 
 import numpy as np
@@ -51,7 +50,10 @@ def even_steps(factor: Factor) -> Rows:
 def crossed(parts: Sequence[Rows]) -> tuple[list[tuple[str, ...]], Matrix]:
     """Rows over all combinations of levels, from rows for each factor. The first factor changes fastest."""
     labels = [row[::-1] for row in product(*(labels for labels, _ in reversed(parts)))]
-    return labels, reduce(np.kron, (rows for _, rows in reversed(parts)), np.ones((1, 1)))
+    matrix: Matrix = np.ones((1, 1))
+    for _, rows in reversed(parts):
+        matrix = np.kron(matrix, rows).astype(float)
+    return labels, matrix
 
 
 def of_term(

@@ -78,4 +78,4 @@ def posterior_root(information: Values, prior_root: Values) -> Values:
 
 def posterior_covariance(information: Values, prior: Values) -> Values:
     """Of each unit, under a normal prior with this covariance, which may be singular."""
-    return np.linalg.solve(np.eye(len(prior)) + prior @ information, prior[None])
+    return np.asarray(np.linalg.solve(np.eye(len(prior)) + prior @ information, prior[None]), float)

@@ -79,7 +79,8 @@ class Layout:
         for block, values, (rows, place) in zip(self.blocks, blocks, self.places, strict=True):
             shape = (*leading, *self.arrays[f"{block.name} n"].shape[1:])
             for answer, each in enumerate(values):
-                table[..., rows, answer] = np.broadcast_to(each, shape)[(..., *place)]
+                laid: Array = np.broadcast_to(each, shape)
+                table[..., rows, answer] = laid[(..., *place)]
         return table
 
 

@@ -76,7 +76,7 @@ def _steps(structure: Structure, block: Block, grids: dict[tuple[str, str], Arra
 
 def log_likelihood(layout: Layout, weights: Array, effects: Mapping[str, Array]) -> Array:
     """Each participant's, as (..., participant), without the multinomial coefficients."""
-    terms = [
+    terms: list[Array] = [
         sum(layout.arrays[f"{block.name} n"][answer] * log(chance) for answer, chance in enumerate(chances))
         for block, chances in zip(layout.blocks, probabilities(layout, weights, effects), strict=True)
     ]

@@ -53,8 +53,8 @@ def on_other_scale(
 
 def _standard_people(size: int) -> np.ndarray:
     """A few, as (weight, person), whose first three moments are exactly those of the standard normal."""
-    half = np.random.default_rng(0).normal(size=(size, max(size, FEWEST_PAIRS)))
-    half = np.linalg.solve(np.linalg.cholesky(half @ half.T / half.shape[1]), half)
+    drawn = np.random.default_rng(0).normal(size=(size, max(size, FEWEST_PAIRS)))
+    half = np.linalg.solve(np.linalg.cholesky(drawn @ drawn.T / drawn.shape[1]), drawn)
     return np.hstack([half, -half])
 
 
