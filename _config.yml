@@ -7,6 +7,8 @@ bibtex_bibfiles: [book/references.bib]
 series: A
 # The site shows their source, and an edit to one executes the chapters again.
 packages: [oldnew, paper]
+# The package's words for each decision, as filters for the prose.
+filters: [oldnew.present.wording]
 # At the top of each notebook to download.
 how_to_run: |
   Get the book's source, which its colophon names, and put this file anywhere within it. Run `make lab` there, open the

@@ -69,6 +69,7 @@ def _draw_misfit(ax: Axes, rows: pd.DataFrame) -> None:
     for outside, look in ((False, INSIDE), (True, OUTSIDE)):
         own = rows[rows["outside"] == outside]
         ax.plot(own["observed"], own["row"], **look)
+    ax.margins(x=0.15)
     ax.tick_params(labelsize=7)
     ax.tick_params(axis="y", length=0)
 

@@ -1,19 +1,24 @@
-"""How many participants it takes to settle the proactive effect, and to tell the paper's two groups from one."""
+"""How many participants it takes to find the proactive effect, and to settle its size."""
 
 import pandas as pd
-from oldnew.results.populations import NORMAL, candidates
 
-from oldnew.results.power import effect_power, simulate_grid, subgroup_power
+from oldnew.models.model import Model
+from oldnew.results.power import effect_power, simulate_grid
+from oldnew.results.rows import memory_rows
 from oldnew.results.scenario import Scenario
 from paper.edition import Edition
 
+PARTICIPANTS, TRIALS, REPLICATES = (30, 60, 120, 240), (30, 60), 20
+
 
 def run(edition: Edition) -> pd.DataFrame:
-    one, two, models = Scenario.of_paper(), Scenario.of_paper(subgroups=True), candidates()
-    for_effects = list(simulate_grid(one, (30, 60, 120, 240), (30, 60), 50, edition.seed))
-    for_groups = list(simulate_grid(two, (285, 570, 1140), (30,), 10, edition.seed))
-    tables = [
-        effect_power(one, models[NORMAL], for_effects, edition.runner),
-        subgroup_power(two, models, for_groups, edition.runner),
-    ]
-    return pd.concat(tables, ignore_index=True)
+    """Under each preset, whose estimates from the published data are the `truth`."""
+    tables = {}
+    for preset in ("paper", "default"):
+        model = Model.preset(preset)
+        scenario = Scenario.of_paper(model)
+        studies = list(simulate_grid(scenario, PARTICIPANTS, TRIALS, REPLICATES, edition.seed))
+        truths = memory_rows(scenario.structure)["row"].map(scenario.parameters["mean"][0].dot)
+        table = effect_power(scenario, model, studies, edition.runner)
+        tables[preset] = table.assign(truth=table["quantity"].map(truths))
+    return pd.concat(tables, names=["preset"]).reset_index("preset")
