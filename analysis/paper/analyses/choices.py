@@ -14,7 +14,11 @@ from oldnew.results.estimates import CORRELATION_ROPE, estimate
 from oldnew.results.rows import memory_rows
 from paper.analyses.mixture import by_label, odds_ratios, subgroup_cells
 
-EFFECTS = {"pre-conditioning": "retroactive", "conditioning": "conditioning", "post-conditioning": "proactive"}
+EFFECTS = {
+    "pre-conditioning": "retroactive",
+    "conditioning": "conditioning",
+    "post-conditioning": "proactive",
+}
 COLUMNS = ["mean", "lower", "upper", "pr_rope", "mcse", "decision"]
 
 

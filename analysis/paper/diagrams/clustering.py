@@ -75,7 +75,9 @@ def silhouette_figure(clustering: "Clustering", stability: pd.DataFrame) -> Figu
     left.legend(loc="lower left", ncols=2)
 
     edges = np.linspace(0, 1, 21)
-    right.hist(stability["agreement"].clip(0, 1), edges, color=style.GREY, edgecolor="white", label="Other maps")
+    right.hist(
+        stability["agreement"].clip(0, 1), edges, color=style.GREY, edgecolor="white", label="Other maps"
+    )
     right.axvline(clustering.agreement, color=style.MODELS[1], linestyle="--", label="No map")
     right.set(xlabel="Agreement with the main map", ylabel="Maps", xlim=(0, 1.01))
     right.xaxis.set_major_formatter(style.short_ticks(bounded=True))

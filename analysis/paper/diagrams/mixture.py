@@ -42,8 +42,12 @@ def misfit_figure(checks: pd.DataFrame) -> Figure:
     subgroups, labels = checks["subgroup"].unique(), checks["label"].unique()
     cells = checks[["phase", "condition"]].replace("", "new").apply(tuple, axis=1)
     row, names = pd.factorize(cells)
-    checks = checks.assign(row=row, colour=checks["condition"].map(style.colours(checks["condition"].unique())))
-    checks[["observed", "lower", "upper"]] = checks[["observed", "lower", "upper"]].sub(checks["mean"], axis=0)
+    checks = checks.assign(
+        row=row, colour=checks["condition"].map(style.colours(checks["condition"].unique()))
+    )
+    checks[["observed", "lower", "upper"]] = checks[["observed", "lower", "upper"]].sub(
+        checks["mean"], axis=0
+    )
     figure = style.new_figure(0.7 + 1.55 * len(subgroups))
     axes = figure.subplots(len(subgroups), len(labels), sharex=True, sharey=True, squeeze=False)
     for subgroup, line in zip(subgroups, axes, strict=True):
@@ -77,7 +81,9 @@ def _draw_misfit(ax: Axes, rows: pd.DataFrame) -> None:
 def _draw_shares(ax: Axes, shares: xr.DataArray, estimates: pd.DataFrame) -> None:
     grid = np.linspace(0, 1, 201)
     ax.axvspan(*SHARE_ROPE, color=style.LIGHT, lw=0)
-    ax.text(sum(SHARE_ROPE) / 2, 0.92, "ROPE", transform=ax.get_xaxis_transform(), ha="center", va="top", size=7)
+    ax.text(
+        sum(SHARE_ROPE) / 2, 0.92, "ROPE", transform=ax.get_xaxis_transform(), ha="center", va="top", size=7
+    )
     for index, row in enumerate(estimates.to_dict("records")):
         kernel, colour = gaussian_kde(shares.isel(subgroup=index).to_numpy().ravel()), style.SUBGROUPS[index]
         # Reflected at both ends, where a share cannot spill over.

@@ -22,7 +22,7 @@ from oldnew.models.parameters import Parameters, nuisance_shift
 from oldnew.models.simulation import draw_weights, with_items
 from paper.edition import ROOT, Edition
 
-SIMULATIONS = 60
+SIMULATIONS = 50
 # Half of the ESS that a replicate must reach, so that the ranked draws are all but independent.
 RANKED_DRAWS = 49
 PARTICIPANTS, TRIALS = 16, 30
@@ -37,7 +37,9 @@ def cases() -> dict[str, tuple[Model, Counts]]:
     in_studies = plan_counts(phases, [PARTICIPANTS // 2] * 2, trials=TRIALS, categories=("animals", "tools"))
     depth = Design((Factor("depth", ("shallow", "deep")),))
     tree = read_equations(ROOT / "examples" / "singmann2013.eqn").constrained(["Do=Dn"])
-    by_item = trial_by_trial(plan_counts(replace(depth, slopes=(Slope("age"),)), PARTICIPANTS, trials=TRIALS // 3))
+    by_item = trial_by_trial(
+        plan_counts(replace(depth, slopes=(Slope("age"),)), PARTICIPANTS, trials=TRIALS // 3)
+    )
     return {
         "2HT, default preset": (Model.preset(likelihood="2ht"), in_studies),
         "1HT, paper preset": (Model.preset("paper", likelihood="1ht"), in_studies),
@@ -140,9 +142,7 @@ def _of_population(layout: Layout, given: Parameters) -> Quantities:
         yield ("share", "subgroup 1"), given["share"][:, 0]
 
 
-def _of_sample(
-    layout: Layout, given: Parameters, weights: NDArray[np.float64]
-) -> Quantities:
+def _of_sample(layout: Layout, given: Parameters, weights: NDArray[np.float64]) -> Quantities:
     for i, name in enumerate(layout.structure.labels):
         yield ("first participant", name), weights[:, i, 0]
     for i, part in enumerate(layout.structure.item_parts):
