@@ -57,4 +57,6 @@ def test_every_parameter_of_every_model_was_ranked():
         assert ranked[name, "participant SD"] == ranked[name, "first participant"] == len(structure.weights)
         assert ranked.get((name, "item SD"), 0) == len(structure.item_parts)
         assert ranked.get((name, "slope"), 0) == len(structure.shifts)
-    assert {"item SD", "item correlation", "first item", "slope", "share"} < set(ranked.index.unique("family"))
+    assert {"item SD", "item correlation", "first item", "slope", "share"} < set(
+        ranked.index.unique("family")
+    )

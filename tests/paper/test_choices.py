@@ -1,11 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from tests.made_up import made_up_fit
 
 from oldnew.models.estimates import PAPER_DESIGN
 from paper.analyses.choices import main_estimates
 from paper.diagrams.choices import choices_figure
+from tests.made_up import made_up_fit
 
 
 def test_the_effects_are_odds_ratios_by_phase():

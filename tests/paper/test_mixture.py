@@ -35,7 +35,9 @@ PROFILES = np.array([[0.1, 1.2, -2.2, 0.05, 0.9, 0.45, -1, 0], [0.0, -0.8, 0.0, 
 def mixture(means=PROFILES, *, counts=None, likelihood="2ht", share=(0.3, 0.7), jitter=0.03, **people):
     rng, size = np.random.default_rng(1), len(means[0])
     counts = plan_counts(PAPER_DESIGN, 8) if counts is None else counts
-    task = Task(Model.preset("paper", likelihood=likelihood, population="mixture"), counts, Sampling.at("draft"))
+    task = Task(
+        Model.preset("paper", likelihood=likelihood, population="mixture"), counts, Sampling.at("draft")
+    )
 
     def repeated(values, shape=None):
         return np.broadcast_to(values, (*SHAPE, *(shape or np.shape(values))))
@@ -49,7 +51,10 @@ def mixture(means=PROFILES, *, counts=None, likelihood="2ht", share=(0.3, 0.7), 
     first = repeated(people.get("first", rng.random(len(counts))), (len(counts),))
     variables = {
         "membership": ((*DRAW, "participant", "subgroup"), np.stack([first, 1 - first], -1)),
-        "weights": ((*DRAW, "participant", "weight"), repeated(people.get("weights", 0.0), (len(counts), size))),
+        "weights": (
+            (*DRAW, "participant", "weight"),
+            repeated(people.get("weights", 0.0), (len(counts), size)),
+        ),
     }
     groups = {"posterior": posterior_dataset(task, draws), "participants": labelled(task, variables)}
     return Result(task, Diagnostics(*SHAPE, 999, 999, 1.0, 0, ""), groups, {})
@@ -79,7 +84,9 @@ def test_table_1_has_each_subgroups_odds_ratios():
 def test_subgroup_1_is_the_one_that_peaks_however_the_fit_numbered_them(order):
     found = subgroup_estimates(mixture(PROFILES[order], share=np.array([0.3, 0.7])[order], jitter=0))["mean"]
     assert found["share"] == pytest.approx(0.3)
-    assert np.log(found[["overall", "first", "second", "lead"]]).tolist() == pytest.approx([0.1, 0.45, 0.05, 0.4])
+    assert np.log(found[["overall", "first", "second", "lead"]]).tolist() == pytest.approx(
+        [0.1, 0.45, 0.05, 0.4]
+    )
 
 
 def test_results_refuse_a_fit_that_failed_or_has_no_subgroups():

@@ -22,7 +22,7 @@ from oldnew.models.parameters import Parameters, nuisance_shift
 from oldnew.models.simulation import draw_weights, with_items
 from paper.edition import ROOT, Edition
 
-SIMULATIONS = 50
+SIMULATIONS = 200
 # Half of the ESS that a replicate must reach, so that the ranked draws are all but independent.
 RANKED_DRAWS = 49
 PARTICIPANTS, TRIALS = 16, 30
@@ -125,7 +125,7 @@ def _of_population(layout: Layout, given: Parameters) -> Quantities:
             yield ("first study", name), given["study_effect"][:, 0, i]
         if structure.varies[i]:
             yield ("participant SD", name), given["sd"][:, i]
-        for j in np.flatnonzero(structure.varies[:i] & structure.varies[i]):
+        for j in np.flatnonzero(structure.varies[:i] & structure.varies[i]).tolist():
             in_one_block = memory[i] == memory[j] and (model.covariance == "full" or not memory[i])
             if model.covariance == "joint" or in_one_block:
                 yield ("correlation", f"{names[j]} with {name}"), given["correlation"][:, i, j]

@@ -8,7 +8,7 @@ from oldnew.results.rows import memory_rows
 from oldnew.results.scenario import Scenario
 from paper.edition import Edition
 
-PARTICIPANTS, TRIALS, REPLICATES = (30, 60, 120, 240), (30, 60), 20
+PARTICIPANTS, TRIALS, REPLICATES = (30, 60, 120, 240), (30, 60), 50
 
 
 def run(edition: Edition) -> pd.DataFrame:
