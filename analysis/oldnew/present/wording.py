@@ -182,7 +182,7 @@ def compared_with(
     >>> compared_with("clear", -0.5, "for tools", "for animals")
     'was clearly lower for tools than for animals'
     """
-    direction = f"{words[sign < 0]} {first} than {second}"
+    direction = f"{words[int(sign < 0)]} {first} than {second}"
     return {
         "clear": f"was clearly {direction}",
         "tentative": f"was {direction}, though perhaps by too little to matter",
