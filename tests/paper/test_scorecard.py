@@ -1,16 +1,13 @@
-from dataclasses import replace
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oldnew.paper.comparison import mismatched_elpds
-from oldnew.paper.reproduction import Reproduction
 
 from oldnew.errors import InputError, OldnewError
+from oldnew.models.estimates import PAPER_DESIGN
 from oldnew.publish.page import Page
 from oldnew.publish.protocol import Record
-from oldnew.results.scores import leave_one_out
-from paper.scorecard.ledger import ENTRIES, FINDINGS, Ledger, published
+from paper.analyses.reproduction import enter_printed, named_estimates
+from paper.scorecard.ledger import ENTRIES, FINDINGS, Ledger, claims, likely, published, shown
 from paper.scorecard.verdicts import NO_CAUSE, VERDICTS, findings, scorecard, tally, verdict
 from paper.scorecard.views import (
     FAMILIES,
@@ -20,6 +17,7 @@ from paper.scorecard.views import (
     numbers_table,
     overview_figure,
 )
+from tests.made_up import made_up_fit
 
 
 class KeptPage(Page):
@@ -52,8 +50,15 @@ def card_of(ledger, *, simulated=False, published_data=True):
     """Every row that the test did not enter gets the printed value."""
     entered = {record.value["id"] for record in ledger.page.records(ENTRIES)}
     for id, value in published()["value"].drop(list(entered)).items():
-        ledger.value(id, value, cause="Never shown.")
+        ledger.value(id, value, cause=likely("Never shown."))
     return scorecard(ledger.page.records(ENTRIES), simulated=simulated, published_data=published_data)
+
+
+def claims_of(ledger):
+    """Every claim that the test did not enter holds."""
+    for key in claims().index.difference([record.value["key"] for record in ledger.page.records(FINDINGS)]):
+        ledger.claim(key, holds=True)
+    return findings(ledger.page.records(FINDINGS))
 
 
 @pytest.mark.parametrize(
@@ -87,7 +92,7 @@ def test_a_value_further_away_never_gets_a_better_verdict(near, further, sd, mcs
 
 
 def test_causes_stand_only_beside_disagreements(ledger):
-    ledger.value("sample.n", 100, cause="Some left.")
+    ledger.value("sample.n", 100, cause=shown("Some left."))
     ledger.value("sample.study1.n", 10)
     ledger.no_data("scr.", note="Not public.")
     ledger.estimate(
@@ -97,7 +102,7 @@ def test_causes_stand_only_beside_disagreements(ledger):
     assert list(card.reset_index())[:6] == ["id", "published", "recomputed", "mcse", "verdict", "note"]
     assert list(card.index) == list(published().index)
     assert card["note"].value_counts().to_dict() == {"": 151, "Not public.": 10, "Some left.": 1, NO_CAUSE: 1}
-    assert tally(card, findings([]))["verdicts"] == {
+    assert tally(card, claims_of(ledger))["verdicts"] == {
         "reproduced": 150,
         "close": 1,
         "differs": 2,
@@ -108,21 +113,33 @@ def test_causes_stand_only_beside_disagreements(ledger):
     first = {each["heading"][0]["text"]: each["cells"][0] for each in numbers_table(card, *FAMILIES).shown()}
     targets = [piece["target"] for pieces in first.values() for piece in pieces if piece["kind"] == "link"]
     assert targets == ["code-2ht", "tab-priors", "one#cell-2", "note-1"]
-    assert list(notes_table(card).texts()["Explanation"]) == ["Some left.", NO_CAUSE, "Not public."]
+    assert list(notes_table(card).texts()["Explanation"]) == ["Not public."]
     differing = differences_table(card).texts()[["Paper", "Ours", "Cause"]]
-    assert differing.to_numpy().tolist() == [["285", "100", "Some left."], ["44", "10", NO_CAUSE]]
+    assert differing.to_numpy().tolist() == [
+        ["285", "100", "(1) Some left. Cause\xa0shown."],
+        ["44", "10", f"(2) {NO_CAUSE}"],
+    ]
+    assert card["certainty"].value_counts().to_dict() == {"": 162, "shown": 1}
     assert [len(line.get_xdata()) for line in overview_figure(card).axes[0].lines] == [150, 1, 2, 10]
 
 
 def test_a_cause_is_not_claimed_for_other_data(ledger):
-    ledger.value("sample.n", 100, cause="Some left.")
-    assert card_of(ledger, published_data=False)["note"]["sample.n"] == "These are not the published data."
+    ledger.value("sample.n", 100, cause=shown("Some left."))
+    row = card_of(ledger, published_data=False).loc["sample.n"]
+    assert (row["note"], row["certainty"]) == ("These are not the published data.", "")
+
+
+def test_a_cause_must_be_marked_as_shown_or_as_likely(ledger):
+    with pytest.raises(InputError, match="shown"):
+        ledger.value("sample.n", 100, cause="Some left.")
+    ledger.value("sample.n", 284, cause=likely("One left."))
+    assert list(notes_table(card_of(ledger)).texts()["Explanation"]) == ["One left. Cause\xa0likely."]
 
 
 def test_simulated_data_get_no_verdict(ledger):
     card = card_of(ledger, simulated=True)
     assert card["verdict"].isna().all()
-    assert tally(card, findings([])) == {"numbers": 163, "verdicts": None, "findings": None}
+    assert tally(card, claims_of(ledger)) == {"numbers": 163, "verdicts": None, "findings": None}
 
 
 def test_a_missing_or_repeated_row_is_an_error(ledger):
@@ -142,37 +159,30 @@ def test_an_unknown_row_or_a_nan_is_refused(ledger, id, value):
         ledger.value(id, value)
 
 
-def test_the_test_chooses_the_sentence(ledger):
-    ledger.finding("a", "It rises.", holds=True, yes="It rose.", no="It did not.")
-    ledger.finding("b", "It falls.", holds=False, yes="It fell.", no="It did not.")
-    ledger.untested("c", "It sings.", why="Nobody listened.")
-    kept = {
-        key: (finding["holds"], finding["sentence"]) for key, finding in ledger.page.kept("value").items()
-    }
-    assert kept == {"a": (True, "It rose."), "b": (False, "It did not."), "c": (None, "Nobody listened.")}
-    table = findings_table(findings(ledger.page.records(FINDINGS)))
-    assert list(table.texts()["Outcome"]) == ["fails", "untested", "holds"]
+def test_the_prose_and_the_scorecard_get_each_claims_outcome(ledger):
+    outcomes = {"two_clusters": True, "sdt_ties": False, "map_filled": None}
+    for key, holds in outcomes.items():
+        ledger.claim(key, holds=holds, note="It depends." if holds is False else "")
+    assert ledger.page.kept("value") == outcomes
+    table = findings_table(claims_of(ledger))
+    assert list(table.texts()["Outcome"][:3]) == ["fails", "untested", "holds"]
+    assert list(table.texts().iloc[0]) == [claims()["claim"]["sdt_ties"], "fails", "One. It depends."]
+    assert table.shown()[-1]["cells"][0][0]["target"] == "one#cell-2"
 
 
-def test_reversing_an_effect_reverses_its_sentence(ledger, small_fit):
-    posterior = small_fit.posterior.copy(deep=True)
-    posterior["mean"].loc[{"weight": "CS+ vs CS-, conditioning"}] += 1
-    raised = Reproduction(replace(small_fit, groups={"posterior": posterior}))
-    flipped = Reproduction(
-        replace(small_fit, groups={"posterior": posterior.assign(mean=-posterior["mean"])})
-    )
-    assert flipped.mean("cond.effect") == pytest.approx(1 / raised.mean("cond.effect"))
-    assert "the CS+ was clearly better" in raised.sentence("cond.effect")
-    flipped.test(ledger, "cond.effect", "CS+ wins.", holds=flipped.decision("cond.effect") == ("clear", 1))
-    sentence = ledger.page.kept("value")["two_ht_cond_effect"]["sentence"]
-    assert "the CS− was clearly better" in sentence and sentence.endswith("not what the paper reports.")
+def test_every_claim_is_recorded_exactly_once(ledger):
+    claims_of(ledger)
+    records = ledger.page.records(FINDINGS)
+    with pytest.raises(OldnewError, match=f"No chapter recorded {records[0].value['key']}"):
+        findings(records[1:])
+    with pytest.raises(OldnewError, match="more than once"):
+        findings(records + records[:1])
+    with pytest.raises(InputError, match="no row 'it_sings'"):
+        ledger.claim("it_sings", holds=True)
 
 
-def test_a_model_enters_all_of_its_printed_numbers(ledger, small_fit):
-    Reproduction(small_fit).record(ledger)
+@pytest.mark.parametrize("model", ["2ht", "1ht", "sdt"])
+def test_a_model_enters_all_of_its_printed_numbers(ledger, model):
+    enter_printed(ledger, model, named_estimates(made_up_fit(PAPER_DESIGN, model, preset="paper")))
     entered = {record.value["id"] for record in ledger.page.records(ENTRIES)}
-    assert entered == {id for id in published().index if id.startswith("2ht.")}
-
-
-def test_a_strangers_weights_predict_worse_than_the_population(small_fit):
-    assert mismatched_elpds(small_fit, n_pairings=2).max() < leave_one_out(small_fit)["elpd"].sum() - 100
+    assert entered == {id for id in published().index if id.startswith(f"{model}.")}

@@ -52,12 +52,12 @@ def new_weights(fit: Fit, rng: np.random.Generator) -> Weights:
 
 def borrowed_weights(fit: Fit) -> Weights:
     """The j-th held-out participant gets the weights that were fitted to the j-th training participant."""
-    held_out = ~fit.task.included
-    lenders = np.flatnonzero(fit.task.included)[: held_out.sum()]
-    fitted = fit.participants["weights"].isel(participant=lenders)
+    held_out, fitted = ~fit.task.included, fit.participants["weights"].to_numpy().mT
+    lenders = np.flatnonzero(~held_out)[: held_out.sum()]
     # The effects of study and category are still their own.
-    own = nuisance_shift(fit.parameters(fitted["draw"].to_numpy()), fit.layout)[..., held_out]
-    return (fitted.to_numpy().mT + own).reshape(-1, *own.shape[-2:])
+    shift = nuisance_shift(fit.parameters(fit.participants["draw"].to_numpy()), fit.layout)
+    weights = fitted[..., lenders] + np.broadcast_to(shift, fitted.shape)[..., held_out]
+    return weights.reshape(-1, *weights.shape[-2:])
 
 
 def cell_scores(fit: Fit, weights: Weights) -> pd.Series:

@@ -21,12 +21,12 @@ if TYPE_CHECKING:
 
 PHASE_NAMES = {"pre-conditioning": "Before", "conditioning": "During", "post-conditioning": "After"}
 LINK_NAMES = {
-    "cond_post": "CS+ advantage during conditioning, with that after it",
-    "pre_cond": "CS+ advantage during conditioning, with that before it",
-    "pre_post": "CS+ advantage before conditioning, with that after it",
-    "rise": "Proactive effect, with conditioning against the phase before",
-    "peak": "Proactive effect, with conditioning against both other phases",
-    "phases": "Change into conditioning, with the change out of it",
+    "cond_post": "Conditioning effect, with proactive effect",
+    "pre_cond": "Conditioning effect, with retroactive effect",
+    "pre_post": "Retroactive effect, with proactive effect",
+    "phases": "Change into conditioning, with change out of it",
+    "rise": "Conditioning against the phase before, with proactive effect",
+    "peak": "Conditioning against both other phases, with proactive effect",
 }
 HEIGHTS = [2.35, 1.65, MAP_HEIGHT]  # inches
 
@@ -80,7 +80,7 @@ def _draw_phases(panel: SubFigure, observed: pd.DataFrame, summary: pd.DataFrame
     recognition.set(title="The model", ylabel="Probability of recognition")
     recognition.margins(y=0.12)
     keys = arrangement.keys()
-    recognition.legend(list(keys.values()), list(map(style.label, keys)), loc="lower left", borderaxespad=0.2)
+    recognition.legend(list(keys.values()), list(map(style.label, keys)), borderaxespad=0.2)
     for ax in (answers, recognition):
         ax.yaxis.set_major_formatter(style.short_ticks(bounded=True))
 
