@@ -4,7 +4,7 @@ Such a score hangs on a few extreme draws, so each run has as many draws as the 
 """
 
 from dataclasses import replace
-from itertools import count
+from itertools import product
 
 import pandas as pd
 
@@ -21,15 +21,18 @@ SAMPLING = replace(Sampling.at("standard"), kept_draws=5000, scored_draws=0)
 
 def run(edition: Edition) -> pd.DataFrame:
     """The rows of `compare` for each `run`, with standard errors over cells as in the paper."""
-    seeds, runs = count(1), {}
-    for number in range(1, RUNS + 1):
-        scores = {}
-        for name in PAPER_MODELS:
-            tasks = fold_tasks(Model.preset("paper", likelihood=name), edition.counts, seed=0)
-            jobs = [(task.sampled(replace(SAMPLING, seed=next(seeds))),) for task in tasks]
-            # These fits take hundreds of megabytes each, so only their scores leave the worker.
-            scores[name] = pd.concat(edition.runner.map(_score, jobs, label=f"Run {number}, {name.upper()}"))
-        runs[number] = compare(scores)
+    tasks = {
+        (number, name, fold): task
+        for number, name in product(range(1, RUNS + 1), PAPER_MODELS)
+        for fold, task in enumerate(
+            fold_tasks(Model.preset("paper", likelihood=name), edition.counts, seed=0)
+        )
+    }
+    jobs = [(task.sampled(replace(SAMPLING, seed=seed)),) for seed, task in enumerate(tasks.values(), 1)]
+    # These fits take hundreds of megabytes each, so only their scores leave the worker.
+    found = edition.runner.map(_score, jobs, label="Fitting and scoring the folds")
+    scores = pd.concat(found, keys=list(tasks), names=["run", "model", "fold"]).unstack("model")
+    runs = {number: compare(dict(own.items())) for number, own in scores.groupby("run")}
     return pd.concat(runs, names=["run"]).reset_index()
 
 
