@@ -1,13 +1,13 @@
 """The comparison of models as tables to read."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import pandas as pd
 
 from oldnew.present.notation import NO_BREAK, number
 from oldnew.present.table import Row, Table, column
 
-NAMES = {"1ht": "1HT", "2ht": "2HT", "sdt": "SDT", "sdt-centred": "midpoint SDT"}
+NAMES = {"1ht": "1HT", "2ht": "2HT", "sdt": "SDT", "sdt-centred": "Midpoint SDT"}
 
 
 def model_name(model: str) -> str:
@@ -28,11 +28,11 @@ def imitation_table(imitated: pd.DataFrame, ours: pd.Series) -> Table:
         _, model, *statistic = row["id"].split(".")
         return ", ".join([model_name(model), *({"se": "SE", "z": "z"}[name] for name in statistic)])
 
-    def shown(name: str) -> object:
-        return lambda row: number(row[name], 2 if row["id"].endswith(".z") else 1)
+    def value(name: str) -> Callable[[Row], str]:
+        return lambda row: number(row[name], 2 if name == "printed" or row["id"].endswith(".z") else 1)
 
     headings = {"The paper": "printed", "Imitation": "mean", "SD of runs": "sd", "As new people": "ours"}
-    columns = {heading: shown(name) for heading, name in headings.items()}
+    columns = {heading: value(name) for heading, name in headings.items()}
     return Table(imitated.assign(ours=ours), {"Quantity": quantity, **columns})
 
 

@@ -5,7 +5,6 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from oldnew.figures import style
-from oldnew.present.notation import sentence_case
 from oldnew.results.scores import STANDARD_ERRORS
 from paper.analyses.comparison_tables import model_name
 
@@ -20,7 +19,7 @@ def comparison_figure(models: pd.DataFrame) -> Figure:
     scores.hlines(y, models["elpd"] - margin, models["elpd"] + margin, color=style.INK)
     scores.plot(models["elpd"], y, "o", color=style.INK, markersize=3.5)
     scores.set(xlabel="ELPD less that of the 2HT model", ylim=(len(y) - 0.5, -0.5))
-    scores.set_yticks(y, [sentence_case(model_name(name)) for name in models.index])
+    scores.set_yticks(y, [model_name(name) for name in models.index])
 
     observed = models["observed"].iloc[0]
     coupling.axvline(observed, color=style.GREY, linewidth=0.8, linestyle="--")

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from paper.analyses.map import Clustering
 
 PHASE_NAMES = {"pre-conditioning": "Before", "conditioning": "During", "post-conditioning": "After"}
+PHASE_AXIS = "Relative to conditioning"
 LINK_NAMES = {
     "cond_post": "Conditioning effect, with proactive effect",
     "pre_cond": "Conditioning effect, with retroactive effect",
@@ -94,7 +95,7 @@ def _draw_phases(panel: SubFigure, observed: pd.DataFrame, summary: pd.DataFrame
 
     for ax in axes:
         ax.set_xticks(range(len(arrangement.slots)), [PHASE_NAMES[phase] for (phase,) in arrangement.slots])
-        ax.set(xlim=(-0.5, len(arrangement.slots) - 0.5), xlabel="Relative to conditioning")
+        ax.set(xlim=(-0.5, len(arrangement.slots) - 0.5), xlabel=PHASE_AXIS)
 
 
 def _draw_links(ax: Axes, links: pd.DataFrame) -> None:

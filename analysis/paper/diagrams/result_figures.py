@@ -8,6 +8,7 @@ from oldnew.figures.recognition import RECOGNITION_HEIGHT, draw_recognition
 from oldnew.reporting.result import Result
 from paper.analyses.correlations import correlation_table
 from paper.diagrams.correlations import draw_correlations
+from paper.diagrams.recognition_figure import PHASE_AXIS, PHASE_NAMES
 
 
 @style.styled
@@ -16,7 +17,10 @@ def results_figure(fit: Result) -> tuple[Figure, pd.DataFrame]:
     summary, correlations = fit.summary(), correlation_table(fit)
     figure = style.new_figure(RECOGNITION_HEIGHT)
     left, right = figure.subfigures(1, 2, width_ratios=[2.9, 3.6])
-    draw_recognition(left, summary, fit.model.scale)
+    axes = draw_recognition(left, summary, fit.model.scale)
+    axes[-1, 0].set(
+        xticklabels=[PHASE_NAMES[phase] for phase in fit.counts.design.levels("phase")], xlabel=PHASE_AXIS
+    )
     draw_correlations(right, correlations)
     style.panel_letter(left, "a")
     style.panel_letter(right, "b")
