@@ -49,7 +49,11 @@ def run(edition: Edition) -> pd.DataFrame:
     found["covers"] = found["truth"].between(found["lower"], found["upper"])
     found["above_zero"] = found["lower"] > 0
     groups = found.groupby(["link", "predictor", "truth", "method"])
-    summary = groups[["mean", "covers", "above_zero"]].mean().assign(converged=groups.size())
+    summary = (
+        groups[["covers", "above_zero"]]
+        .mean()
+        .assign(median=groups["mean"].median(), converged=groups.size())
+    )
     return summary.assign(replicates=REPLICATES, liking_sd=LIKING_SD).reset_index()
 
 
