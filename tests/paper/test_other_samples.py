@@ -27,9 +27,9 @@ def test_a_missing_sample_is_named(tmp_path):
 
 
 def test_a_summarys_tables_come_back_from_its_csv():
-    first = pd.DataFrame({"name": ["a", "b"], "n": [3, 4], "clear": [True, False]})
+    first = pd.DataFrame({"name": ["a", "b"], "n": [3, 102_583], "clear": [True, False]})
     second = pd.DataFrame({"name": ["c"], "mean": [0.5]})
-    text = joined_parts(first=first.set_index("name"), second=second).to_csv(index=False)
+    text = joined_parts(first=first.set_index("name"), second=second).to_csv(index=False, float_format="%.5g")
     tables = split_parts(pd.read_csv(io.StringIO(text)))
     pd.testing.assert_frame_equal(tables["first"], first)
     pd.testing.assert_frame_equal(tables["second"], second)

@@ -6,6 +6,11 @@ import pandas as pd
 def joined_parts(**parts: pd.DataFrame) -> pd.DataFrame:
     """One under the other, with any named index as columns, and with the name of each in the column `table`."""
     flat = {name: part.reset_index(drop=not any(part.index.names)) for name, part in parts.items()}
+    # Beside another table's gaps, plain whole numbers would become floats, which a summary rounds.
+    flat = {
+        name: part.astype(dict.fromkeys(part.select_dtypes("integer"), "Int64"))
+        for name, part in flat.items()
+    }
     return pd.concat(flat, names=["table", None]).reset_index("table")
 
 
