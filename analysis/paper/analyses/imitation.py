@@ -4,7 +4,8 @@ import pandas as pd
 from scipy import stats
 
 from oldnew.present.notation import number
-from paper.analyses.comparison import by_printed_id
+from oldnew.publish.page import Page
+from paper.analyses.comparison import PAPER_MODELS, by_printed_id
 from paper.scorecard.ledger import Ledger, likely, published, shown
 
 NOTE = "An imitation of the paper’s scoring, from a long study."
@@ -26,9 +27,15 @@ def against_printed(runs: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def enter_imitation(ledger: Ledger, imitated: pd.DataFrame) -> None:
+def enter_imitation(page: Page, imitated: pd.DataFrame) -> None:
     """Give the scorecard the rows of `against_printed`."""
     for id, row in imitated.to_dict("index").items():
-        error = f"Monte Carlo error, which is {number(row['sd'], 1 + (row['sd'] < 1))} (SD) for one run such as theirs."
+        sd = number(row["sd"], 2 if row["sd"] < 1 else 1)
+        error = f"The printed value is one run, and runs have a Monte Carlo SD of {sd}."
         cause = shown(error) if row["expected"] else likely(error)
-        ledger.value(id, row["mean"], mcse=row["mcse"], note=NOTE, cause=cause)
+        # A difference rests on two models, which their own rows link to.
+        model = id.removeprefix("elpd.")
+        links = (
+            {"likelihood": f"code-{model}", "priors": f"code-{model}-model"} if model in PAPER_MODELS else {}
+        )
+        Ledger(page, **links).value(id, row["mean"], mcse=row["mcse"], note=NOTE, cause=cause)
