@@ -82,7 +82,7 @@ def test_a_held_out_cell_is_scored_for_a_new_participant():
 def test_held_out_participants_borrow_from_the_first_training_participants_in_order():
     fit = without(made_up_fit(PAPER_DESIGN), [1, 2, 9])
     lent = fit.participants["weights"].isel(participant=[0, 3, 4]).mean(("chain", "draw"))
-    assert borrowed_weights(fit).mean(axis=0).T == pytest.approx(lent.to_numpy())
+    assert pytest.approx(lent.to_numpy()) == borrowed_weights(fit).mean(axis=0).T
 
 
 def test_a_strangers_weights_predict_worse_than_the_population():
