@@ -24,10 +24,7 @@ def run(edition: Edition) -> pd.DataFrame:
 
 
 def compare(edition: Edition, counts: Counts) -> pd.DataFrame:
-    """The `ranking` with each model's T1 and T2, their `advantages`, and for the long scale their `roc`.
-
-    `freed` sets the dual-process model against `FREED`.
-    """
+    """The default models' `ranking` and `advantages`, and in `freed` the dual-process model against `FREED`."""
     (levels,) = counts.design.scales
     tasks = {name: edition.task(Model.preset(likelihood=name), counts) for name in COMPARED["ratings"]}
     fits = {fit.model.label: fit for fit in edition.run(tasks).values()}
@@ -43,9 +40,6 @@ def compare(edition: Edition, counts: Counts) -> pd.DataFrame:
         if each.profile
     }
     parts["advantages"] = pd.concat(effects, names=["model", "parameter"])
-    if levels == LONG_SCALE:
-        curves = pd.concat({label: fit.roc() for label, fit in fits.items()}, names=["model", None])
-        parts["roc"] = curves.droplevel(1).drop(columns=["scale", "group", "n"])
     return joined_parts(**parts).assign(levels=levels)
 
 
