@@ -13,6 +13,7 @@ from jax.experimental.serialize_executable import deserialize_and_load, serializ
 from oldnew.folders import cache_folder, replacing
 from oldnew.inference.device import device, our_jax
 from oldnew.inference.versions import code_digest
+from oldnew.models.importing import quietly
 from oldnew.models.layout import Layout
 from oldnew.models.multinomial import probabilities
 
@@ -47,18 +48,19 @@ def program_for(layout: Layout) -> Program:
 def program_key(layout: Layout) -> str:
     """All that the machine code depends on. Labels, and the numbers of the data and priors, are not among that."""
     structure, model = layout.structure, layout.structure.model
+    slopes = ["", *structure.trial_slopes, *structure.person_slopes]
     form = (
         (model.population, model.covariance, model.subgroups, model.ordered, model.gp_mean),
         [(name, model.priors[name].name) for name in model.priors],
-        [(each.parameter, each.term == ("phase",), bool(each.slope), each.varies) for each in structure.weights],
-        [(each.weight, each.groups.tolist(), structure.person_slopes.index(each.slope) if each.slope else None) for each in structure.shifts],
-        (structure.matrix.round(12).tolist(), structure.item_parts, structure.in_profile.tolist(), structure.parts),
+        [(w.parameter, w.term == ("phase",), slopes.index(w.slope), w.varies) for w in structure.weights],
+        [(each.weight, each.groups.tolist(), slopes.index(each.slope)) for each in structure.shifts],
+        structure.matrix.round(12).tolist(),
+        (structure.item_parts, structure.in_profile.tolist(), structure.parts),
         sorted((name, values.shape) for name, values in layout.arrays.items()),
-    )  # fmt: skip
+    )
     machine = platform.machine(), sorted(np._core._multiarray_umath.__cpu_features__.items())  # type: ignore[attr-defined]
-    return hashlib.sha256(repr((code_digest(), machine, form, _fingerprint(layout))).encode()).hexdigest()[
-        :32
-    ]
+    described = repr((code_digest(), machine, form, _fingerprint(layout)))
+    return hashlib.sha256(described.encode()).hexdigest()[:32]
 
 
 def _fingerprint(layout: Layout) -> list[list[float]]:
@@ -74,7 +76,11 @@ def _fingerprint(layout: Layout) -> list[list[float]]:
 
 def _stored(key: str) -> Program | None:
     try:
-        n, size, *parts, n_directions = pickle.loads((cache_folder() / "programs" / key).read_bytes())
+        digest, _, entry = (cache_folder() / "programs" / key).read_bytes().partition(b"\n")
+        # Damaged machine code would load, and then crash or miscalculate.
+        if digest != hashlib.sha256(entry).hexdigest().encode():
+            return None
+        n, size, *parts, n_directions = pickle.loads(entry)
         functions = [deserialize_and_load(*part, device().client, [device()]) for part in parts]
     except Exception:  # Whatever is wrong with an entry, compiling mends it.
         return None
@@ -83,12 +89,13 @@ def _stored(key: str) -> Program | None:
 
 def _compiled(layout: Layout, key: str) -> Program:
     # This loads PyMC, which takes seconds.
-    from oldnew.inference.compiling import compile_layout
+    with quietly():
+        from oldnew.inference.compiling import compile_layout
 
     n_directions = ITEM_DIRECTIONS if layout.structure.item_parts else 0
     program = Program(*compile_layout(layout, n_directions), n_directions)
-    stored = (*program[:2], serialize(program.density), serialize(program.advance), n_directions)
+    entry = pickle.dumps((*program[:2], serialize(program.density), serialize(program.advance), n_directions))
     # A cache that is full or read-only costs time, and nothing else.
     with suppress(OSError), replacing(cache_folder() / "programs" / key) as draft:
-        draft.write_bytes(pickle.dumps(stored))
+        draft.write_bytes(hashlib.sha256(entry).hexdigest().encode() + b"\n" + entry)
     return program
