@@ -36,6 +36,7 @@ def rankings_table(rankings: pd.DataFrame) -> Table:
     frame = side_by_side(named, ["comparison", "model"], "scale", ["elpd", "difference", "se", "T1", "T2"])
     columns: dict[str, Any] = {"Formulas": column("comparison", COMPARISONS.get), "Model": "model"}
     for scale in named["scale"].unique():
-        columns[f"ELPD, {scale}"] = column(scale, gap)
-        columns |= {f"{test}, {scale.split()[0]}": column(scale, p_value, test) for test in ("T1", "T2")}
+        levels = scale.split()[0]
+        columns[f"ELPD ({levels})"] = column(scale, gap)
+        columns |= {f"{test} ({levels})": column(scale, p_value, test) for test in ("T1", "T2")}
     return Table(frame, columns)
