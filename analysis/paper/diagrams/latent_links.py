@@ -26,7 +26,7 @@ METHODS = {
 def links_figure(links: pd.DataFrame, scales: Mapping[str, Parameter]) -> Figure:
     """`links` is indexed by model, predictor and method. `scales` has each model's parameter of memory."""
     figure = style.new_figure(3.1)
-    axes = figure.subplots(1, len(scales), sharey=True)
+    axes = figure.subplots(1, len(scales), sharey=True, gridspec_kw={"wspace": 0.08})
     for ax, (model, scale) in zip(axes, scales.items(), strict=True):
         shade_rope(ax, scale.rope)
         draw_rows(ax, links.loc[model].rename_axis(["row", "kind"]).reset_index(), PREDICTORS, list(METHODS))
