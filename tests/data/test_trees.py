@@ -91,7 +91,7 @@ def test_constraints_chain_and_the_first_name_stays():
     [
         (["Do=D"], '"D" is neither'),
         (["g=1.5"], '"1.5" is neither'),
-        (["g"], 'no "="'),
+        *(([text], "is no equality") for text in ("g", "Do<Dn", "Do >= Dn")),
         (["g=0.5", "Do=0.2", "Do=g"], "both 0.2 and 0.5"),
         (["g=0"], '"fa" of tree "new" can never occur'),
         (["g=Do=Dn=0.5"], "no parameter is left"),

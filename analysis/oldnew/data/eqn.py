@@ -123,11 +123,12 @@ def _check_trees(equations: Equations, where: str) -> None:
 
 
 def _replacements(equal: Sequence[str], parameters: Sequence[str]) -> dict[str, str | float]:
+    for text in equal:
+        if "=" not in text or set("<>") & set(text):
+            raise InputError(f'The constraint "{text}" is no equality. Write it like D1=D2 or g=0.5.')
     chains = [[_side(side, text, parameters) for side in tidy(text).split("=")] for text in equal]
     alike: dict[str | float, set[str | float]] = {}
     for text, chain in zip(equal, chains, strict=True):
-        if len(chain) < 2:
-            raise InputError(f'The constraint "{text}" has no "=". Write it like D1=D2 or g=0.5.')
         merged = set(chain).union(*(alike.get(side, ()) for side in chain))
         if len(numbers := sorted(side for side in merged if isinstance(side, float))) > 1:
             raise InputError(
