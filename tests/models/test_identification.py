@@ -23,7 +23,9 @@ FACTORS = PHASE | CONDITION | GROUP
 
 
 def test_a_tree_with_more_parameters_than_free_categories():
-    with pytest.raises(InputError, match="source_monitoring model is not identified: other values of D1, d1, a, b, "):
+    with pytest.raises(
+        InputError, match="source_monitoring model is not identified: other values of D1, d1, a, b, "
+    ):
         task_for(SOURCES, model=SOURCE_TREE)
     fixed = task_for(SOURCES, model=SOURCE_TREE, equal=["D1=D2=D3", "d1=d2=0.3"])
     assert fixed.structure.labels == ["D1", "a", "b", "g"]
@@ -31,7 +33,9 @@ def test_a_tree_with_more_parameters_than_free_categories():
 
 def test_only_the_parameters_that_trade_off_are_named():
     """Six free categories stand against six parameters, but knowing a source and guessing it look the same."""
-    with pytest.raises(InputError, match=r"other values of d1, a, d2 would.*--equal d1=a"):
+    with pytest.raises(
+        InputError, match=r"other values of d1, a, d2 would.*theory supports, as in --equal A=B"
+    ):
         task_for(SOURCES, model=SOURCE_TREE, equal="D1=D2=D3")
 
 

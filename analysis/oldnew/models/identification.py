@@ -40,7 +40,7 @@ def check_identified(layout: Layout, counts: Counts) -> None:
     if parameters and (model.family.tree or len(parameters) == len(lost)):
         remedy = "It may need a longer rating scale, or fewer terms"
         if model.family.tree:
-            remedy = f"Add a constraint, such as --equal {'='.join([*parameters, '0.5'][:2])}"
+            remedy = "Add a constraint on them that your theory supports, as in --equal A=B or --equal A=0.5"
         raise InputError(
             f"The {model.label} model is not identified: other values of {', '.join(parameters)} "
             f"would give the same probabilities of all answers. {remedy}."
