@@ -201,6 +201,14 @@ def test_a_bad_contrast_is_refused(cells, options):
         exact("the paper's").contrast(cells, **options)
 
 
+def test_a_contrast_that_the_model_holds_at_zero_is_not_called_negligible():
+    table, options = KINDS["ratings"]
+    fit = written_fit(task_for(table, **options, formulas="bias ~ 1"))
+    with pytest.raises(InputError, match="zero whatever the data, as the model has bias ~ 1"):
+        fit.contrast({"deep": 1, "shallow": -1}, parameter="bias")
+    assert len(fit.contrast({"deep": 1, "shallow": -1})) == 4
+
+
 @settings(derandomize=True, max_examples=30, database=None, deadline=None)
 @given(st.dictionaries(st.sampled_from(["p", "q", "r", "x", "y", ("p", "x")]), st.floats(-5, 5), min_size=1))
 def test_spelling_out_a_contrast_keeps_its_total_weight(cells):

@@ -32,8 +32,13 @@ def contrast_estimates(
     each, differences = group_rows(group_weights(fit)["group"].to_numpy().tolist())
     rows = np.kron([*each.values(), *differences.values()], contrast_row(cells, fit.counts.design))
     judge = Judge(fit, rules, by_subgroup=fit.model.population.has_subgroups)
-    table = judge.estimates(parameter_of(fit, parameter), rows, rope=_checked(rope))
-    return table.assign(group=[*each, *differences])
+    chosen = parameter_of(fit, parameter)
+    table = judge.estimates(chosen, rows, rope=_checked(rope)).assign(group=[*each, *differences])
+    # As in the summary, what the model holds at zero has no row: it would read as a negligible effect.
+    if not (estimated := table["sd"] > 1e-12).any():
+        formula = fit.structure.formulas[chosen.name]
+        raise InputError(f"This contrast is zero whatever the data, as the model has {formula}.")
+    return table[estimated].reset_index(drop=True)
 
 
 def _checked(rope: Rope) -> Rope:
