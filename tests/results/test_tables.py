@@ -222,6 +222,11 @@ def test_a_level_that_two_factors_have_must_be_named_with_the_whole_cell():
         contrast_row({"2": 1}, design)
 
 
+def test_a_cell_in_the_wrong_order_is_told_the_right_one():
+    with pytest.raises(InputError, match=r"Name each cell as \(phase, condition\)"):
+        contrast_row({("x", "p"): 1}, Design.of("pq", "xy"))
+
+
 def test_diagnostics_find_the_stuck_chain():
     fit = written_fit(task_of("empty cells"), draws=300)
     fit.groups["posterior"]["mean"][0, :, 0, 1] += 1

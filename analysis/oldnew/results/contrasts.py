@@ -80,11 +80,11 @@ def _levels(name: str | tuple[str, ...], design: Design) -> dict[str, str]:
     for place, label in enumerate(map(str, labels)):
         among = factors[place : place + 1] if whole else factors
         owners = [factor.name for factor in among if label in factor.levels]
-        if not owners:
+        if not any(label in factor.levels for factor in factors):
             valid = ", ".join(repr(level) for factor in among for level in factor.levels if level or whole)
             sought = " or ".join(factor.name for factor in among) or "cell"
             raise InputError(f"There is no {sought} {label!r}. This design has: {valid or 'none'}.")
-        if len(owners) > 1 or owners[0] in chosen:
+        if len(owners) != 1 or owners[0] in chosen:
             order = ", ".join(factor.name for factor in factors)
             raise InputError(f"{name!r} does not say which cells are meant. Name each cell as ({order}).")
         chosen[owners[0]] = label
