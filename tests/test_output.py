@@ -54,6 +54,13 @@ def test_a_file_saved_during_the_run_survives(tmp_path):
     assert contents(tmp_path) == {"summary.csv": "mine"}
 
 
+def test_a_folder_of_another_release_is_not_blamed_on_the_data(tmp_path):
+    with output_folder(tmp_path, ["verdict.json"], {"data": "a", "version": "0.1.0"}) as draft:
+        (draft / "verdict.json").write_text("1")
+    with pytest.raises(InputError, match="differed in its version,"):
+        output_folder(tmp_path, ["summary.csv"], {"data": "b", "version": "0.2.0"}).__enter__()
+
+
 def test_only_runs_of_one_analysis_share_a_folder(tmp_path):
     run(tmp_path, FIRST)
     run(tmp_path, {"verdict.json": "1"}, ["verdict.json"])

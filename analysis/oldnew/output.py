@@ -95,6 +95,8 @@ def _inspect(folder: Path, names: Collection[str], inputs: Mapping[str, str]) ->
         if Path(name).parts[0] not in names and (folder / name).exists()
     }
     if kept and (changed := [name for name, value in inputs.items() if earlier.get(name, value) != value]):
+        # Another release may record the same data in another way.
+        changed = ["version"] if "version" in changed else changed
         others = ", ".join(sorted({Path(name).parts[0] for name in kept}))
         raise InputError(
             f"{folder} holds {others} from a run that differed in its {' and '.join(changed)}, and a folder "
