@@ -200,6 +200,14 @@ def test_a_bad_contrast_is_refused(cells, options):
         exact("the paper's").contrast(cells, **options)
 
 
+def test_a_contrast_that_the_model_holds_at_zero_is_not_called_negligible():
+    table, options = KINDS["ratings"]
+    fit = written_fit(task_for(table, **options, formulas="bias ~ 1"))
+    with pytest.raises(InputError, match="zero whatever the data, as the model has bias ~ 1"):
+        fit.contrast({"deep": 1, "shallow": -1}, parameter="bias")
+    assert len(fit.contrast({"deep": 1, "shallow": -1})) == 4
+
+
 @settings(derandomize=True, max_examples=30, database=None, deadline=None)
 @given(st.dictionaries(st.sampled_from(["p", "q", "r", "x", "y", ("p", "x")]), st.floats(-5, 5), min_size=1))
 def test_spelling_out_a_contrast_keeps_its_total_weight(cells):
@@ -211,6 +219,11 @@ def test_a_level_that_two_factors_have_must_be_named_with_the_whole_cell():
     assert contrast_row({(2, 1): 1}, design).tolist() == [0, 1, 0, 0]
     with pytest.raises(InputError, match=r"Name each cell as \(phase, condition\)"):
         contrast_row({"2": 1}, design)
+
+
+def test_a_cell_in_the_wrong_order_is_told_the_right_one():
+    with pytest.raises(InputError, match=r"Name each cell as \(phase, condition\)"):
+        contrast_row({("x", "p"): 1}, Design.of("pq", "xy"))
 
 
 def test_diagnostics_find_the_stuck_chain():

@@ -32,8 +32,13 @@ def contrast_estimates(
     each, differences = group_rows(group_weights(fit)["group"].to_numpy().tolist())
     rows = np.kron([*each.values(), *differences.values()], contrast_row(cells, fit.counts.design))
     judge = Judge(fit, rules, by_subgroup=fit.model.population.has_subgroups)
-    table = judge.estimates(parameter_of(fit, parameter), rows, rope=_checked(rope))
-    return table.assign(group=[*each, *differences])
+    chosen = parameter_of(fit, parameter)
+    table = judge.estimates(chosen, rows, rope=_checked(rope)).assign(group=[*each, *differences])
+    # As in the summary, what the model holds at zero has no row: it would read as a negligible effect.
+    if not (estimated := table["sd"] > 1e-12).any():
+        formula = fit.structure.formulas[chosen.name]
+        raise InputError(f"This contrast is zero whatever the data, as the model has {formula}.")
+    return table[estimated].reset_index(drop=True)
 
 
 def _checked(rope: Rope) -> Rope:
@@ -75,11 +80,11 @@ def _levels(name: str | tuple[str, ...], design: Design) -> dict[str, str]:
     for place, label in enumerate(map(str, labels)):
         among = factors[place : place + 1] if whole else factors
         owners = [factor.name for factor in among if label in factor.levels]
-        if not owners:
+        if not any(label in factor.levels for factor in factors):
             valid = ", ".join(repr(level) for factor in among for level in factor.levels if level or whole)
             sought = " or ".join(factor.name for factor in among) or "cell"
             raise InputError(f"There is no {sought} {label!r}. This design has: {valid or 'none'}.")
-        if len(owners) > 1 or owners[0] in chosen:
+        if len(owners) != 1 or owners[0] in chosen:
             order = ", ".join(factor.name for factor in factors)
             raise InputError(f"{name!r} does not say which cells are meant. Name each cell as ({order}).")
         chosen[owners[0]] = label
