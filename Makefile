@@ -51,10 +51,10 @@ browser: setup ## Open every page of the built site in Chromium, offline, and re
 crosscheck: setup ## Compare the PyMC models with Stan (needs CmdStan)
 	$(BIN)/python stan/crosscheck.py
 
-bench: setup ## Run the benchmarks (ONLY=efficiency|commands, DATA)
+bench: setup ## Run the benchmarks (ONLY=efficiency|commands|make|brms, DATA)
 	$(BIN)/python -m benchmarks.run $(ONLY) $(call option,data,DATA)
 
-studies: setup ## Redo the simulation studies (50 minutes; ONLY="names", DATA)
+studies: setup ## Redo the long studies, in data/studies (ONLY="names", DATA)
 	$(BIN)/python -m paper.studies $(ONLY) $(call option,data,DATA)
 
 reference-check: setup ## Compare the last build's numbers, claims and verdict with the committed ones
