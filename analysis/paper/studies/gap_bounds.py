@@ -13,7 +13,7 @@ def run(edition: Edition) -> pd.DataFrame:
     """One row a model. `reliability` is that of a participant's position along the main axis."""
     answers = {
         "old/new": (edition.counts, ("2ht", "sdt")),
-        "ratings": (four_level_ratings(edition), ("sdt", "uvsd", "dpsd")),
+        "ratings": (four_level_ratings(edition), ("evsd", "uvsd", "dpsd")),
     }
     rows = []
     for kind, (counts, likelihoods) in answers.items():
