@@ -105,6 +105,10 @@ class Page:
         found = self._context["records"] if self._context else last_records()
         return [Record(**record) for record in found if record["name"] == name]
 
+    def recorded(self, name: str) -> Any:
+        """The value of the first of those `records`, or None if there is none."""
+        return next((record.value for record in self.records(name)), None)
+
     def _emit(self, kind: str, key: str, value: Any) -> None:
         if self._context.get("building"):
             display({MIME_TYPE: {"kind": kind, "key": key, "value": value}}, raw=True)

@@ -6,25 +6,35 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from oldnew.figures import style
-from paper.diagrams.subgroups import draw_simulations
+from oldnew.figures.subgroups import BARS
 
 PHASES = {"pre": "Before", "cond": "During", "post": "After"}
 SAMPLES = {"2ht": "Everyone", "mixture.group1": "Profile 1", "mixture.group2": "Profile 2"}
+ACCOUNTS = (("One population", style.STUDIES[0], "-"), ("Two groups", style.INK, "--"))
 
 
 @style.styled
-def headline_figure(
-    card: pd.DataFrame, simulated: pd.DataFrame, gain: float, *, rope: float, with_paper: bool
-) -> Figure:
-    """`card` is the scorecard; `simulated` and `gain` are the mixture's gains in simulations and in the data."""
-    figure = style.new_figure(2.9)
-    left, right = figure.subplots(1, 2, width_ratios=(1.5, 1))
+def headline_figure(card: pd.DataFrame, histograms: pd.DataFrame, *, rope: float, with_paper: bool) -> Figure:
+    """`card` is the scorecard. `histograms` has one population and then, if they were fitted, the paper's groups."""
+    figure = style.new_figure(2.7)
+    left, right = figure.subplots(1, 2, width_ratios=(1.15, 1))
     _effects(left, card, rope, with_paper)
-    draw_simulations(right, simulated, "gain", gain)
-    right.set_xlabel("Gain in prediction from\nassuming two groups (ELPD)")
+    _participants(right, histograms)
     style.panel_letter(left, "a")
     style.panel_letter(right, "b")
     return figure
+
+
+def _participants(ax: Axes, histograms: pd.DataFrame) -> None:
+    populations = [bins for _, bins in histograms.groupby("population", sort=False)]
+    bins = populations[0]
+    middles = (bins["left"] + bins["right"]) / 2
+    ax.bar(middles, bins["observed"], bins["right"] - bins["left"], color=BARS, edgecolor="white")
+    for predicted, (label, colour, dashes) in zip(populations, ACCOUNTS, strict=False):
+        ax.plot(middles, predicted["mean"], dashes, color=colour, label=label)
+    ax.set(xlabel="Memory profile\n(standard deviations from the mean)", ylabel="Participants")
+    ax.set_ylim(0, 1.3 * histograms[["observed", "mean"]].max(axis=None))
+    ax.legend(loc="upper right")
 
 
 def _effects(ax: Axes, card: pd.DataFrame, rope: float, with_paper: bool) -> None:

@@ -121,3 +121,8 @@ class Ledger:
         if entry.value is not None:
             entry = replace(entry, likelihood=self.likelihood, priors=self.priors)
         self.page.record(ENTRIES, entry)
+
+
+def outcomes(page: Page) -> dict[str, bool | None]:
+    """Whether each claim holds, as the chapters before this one found."""
+    return {record.value["key"]: record.value["holds"] for record in page.records(FINDINGS)}
