@@ -50,7 +50,8 @@ def measure(jobs: Iterable[Job], scratch: Path) -> Iterator[pd.DataFrame]:
         used = watch(job.command, os.environ | {"OLDNEW_CACHE": str(cache)})
         cpu[job[:2]] = used["cpu_seconds"]
         smaller = cpu.get((job.name, GROWTH_SIZES[0])) if job.participants == GROWTH_SIZES[1] else None
-        judged = judge(used, *TARGETS.get((job.name, job.participants), (None, None)), smaller)
+        seconds, megabytes = TARGETS.get((job.name, job.participants), (None, None))
+        judged = judge(used, seconds, megabytes, smaller)
         yield pd.DataFrame([{"job": job.name, "participants": job.participants} | used | judged])
 
 

@@ -185,7 +185,7 @@ def test_arnold(example, shared_data):
 
 
 def test_kalbe_and_schwabe(shared_data):
-    description = EXAMPLES.parent / "analysis/oldnew/paper/kalbe-schwabe.toml"
+    description = EXAMPLES.parent / "analysis/paper/data/kalbe-schwabe.toml"
     experiment = read(shared_data / "kalbe-schwabe", description=description)
     counts, ratings = experiment.counts, experiment.ratings
     first = (counts.participants["study"] == "1").to_numpy()

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
-from oldnew.paper import build
 
+from paper import build
 from paper.data.source import PUBLISHED_DIGEST, Source
 from paper.edition import Edition, open_edition
 

@@ -6,7 +6,6 @@ from math import inf
 import numpy as np
 import pandas as pd
 import pytest
-from tests.experiments import CASES, DEPTH, KINDS, answered, by, rated, task_for, task_of, trials
 
 from oldnew.errors import InputError
 from oldnew.inference.runner import Runner
@@ -18,6 +17,7 @@ from oldnew.results.subgroups.inversion import Bound, PValue
 from oldnew.results.subgroups.positions import MAIN_AXIS, OVERALL
 from oldnew.results.subgroups.sample import Sample
 from oldnew.results.subgroups.shapes import NORMAL, Groups
+from tests.experiments import CASES, DEPTH, KINDS, answered, by, rated, task_for, task_of, trials
 
 HERE = Runner(workers=1, progress=False)
 

@@ -25,7 +25,8 @@ def criteria(single: Fit, mixture: Fit, seed: int) -> pd.Series:
         return pd.Series(np.nan, CRITERIA)
     clusters = cluster_participants(mean_memory_weights(single), seed=seed, n_epochs=MAP_EPOCHS).n_clusters
     share, post = mixture.posterior["share"].sel(subgroup=1), subgroup_cells(mixture).sel(phase="post")
-    proactive = np.exp(post.sel(condition="csplus") - post.sel(condition="csminus")).mean(["chain", "draw"])
+    advantage = post.sel(condition="csplus") - post.sel(condition="csminus")
+    proactive = advantage.pipe(np.exp).mean(["chain", "draw"])
     in_rope = np.minimum(share, 1 - share) < SHARE_ROPE[1]
     return pd.Series([clusters, float(share.mean()), float(in_rope.mean()), *proactive.to_numpy()], CRITERIA)
 

@@ -68,11 +68,14 @@ def gap_bound(
         nearest = SIMULATED_GAPS[np.abs(np.log(gaps[:, None] / SIMULATED_GAPS)).argmin(axis=1)]
         return [(along, Groups(share, float(gap))) for share, gap in zip(SHARES, nearest, strict=True)]
 
+    def standings(sizes: dict[Truth, int]) -> list[np.ndarray]:
+        return [np.asarray(each.standing) for each in calibration.draw(sizes)]
+
     # A first look finds the neighbourhood of the bound. Fitting the mean and variance narrows the statistic.
-    first = calibration.draw(dict.fromkeys(truths([-1.4] * len(SHARES)), FEWEST // 2))
-    sizes = dict.fromkeys(truths([_critical(each.standing, 0) for each in first]), FEWEST // 2)
+    first = standings(dict.fromkeys(truths([-1.4] * len(SHARES)), FEWEST // 2))
+    sizes = dict.fromkeys(truths([_critical(each, 0) for each in first]), FEWEST // 2)
     while True:
-        drawn = [each.standing for each in calibration.draw(sizes)]
+        drawn = standings(sizes)
         narrow, middle, wide = (
             np.array(
                 [_widest(own, _critical(each, errors)) for own, each in zip(observed, drawn, strict=True)]

@@ -56,7 +56,7 @@ def _bell(at: Values) -> Values:
 
 
 def _plateau(at: Values) -> Values:
-    return (np.abs(at) <= HALF_WIDTH) * 1.0
+    return (np.abs(at) <= HALF_WIDTH).astype(float)
 
 
 def _tail_above(at: Values) -> Values:
