@@ -11,7 +11,7 @@ from oldnew.inference.task import Sampling
 from oldnew.results.estimates import SHARE_ROPE
 from paper.analyses.correlations import mean_memory_weights
 from paper.analyses.map import cluster_participants
-from paper.analyses.mixture import subgroup_cells
+from paper.analyses.mixture import odds_ratios, subgroup_cells
 from paper.edition import Edition
 
 DATA_SETS = {"draft": 5, "standard": 10, "paper": 100}
@@ -25,8 +25,7 @@ def criteria(single: Fit, mixture: Fit, seed: int) -> pd.Series:
         return pd.Series(np.nan, CRITERIA)
     clusters = cluster_participants(mean_memory_weights(single), seed=seed, n_epochs=MAP_EPOCHS).n_clusters
     share, post = mixture.posterior["share"].sel(subgroup=1), subgroup_cells(mixture).sel(phase="post")
-    advantage = post.sel(condition="csplus") - post.sel(condition="csminus")
-    proactive = advantage.pipe(np.exp).mean(["chain", "draw"])
+    proactive = odds_ratios(post.sel(condition="csplus") - post.sel(condition="csminus"))["mean"]
     in_rope = np.minimum(share, 1 - share) < SHARE_ROPE[1]
     return pd.Series([clusters, float(share.mean()), float(in_rope.mean()), *proactive.to_numpy()], CRITERIA)
 
