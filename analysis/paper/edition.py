@@ -56,11 +56,6 @@ class Edition:
         """For a side fit whose predictions are also checked against the data."""
         return replace(self.sampling(at_most="standard"), scored_draws=0)
 
-    def doubtful_sampling(self) -> Sampling:
-        """For a mixture whose chains may wander for hours: a low bar, and a cap that grows with the depth."""
-        draft = self.sampling(at_most="draft")
-        return replace(draft, max_draws=min(draft.max_draws, 3 * DEPTHS[self.depth]), kept_draws=1)
-
     def learning_rates(self, missed: str = "wrong") -> pd.Series:
         def estimate() -> pd.Series:
             from oldnew.inference.learning import learning_rates

@@ -12,7 +12,7 @@ import oldnew
 from oldnew.api.choosing import Choices
 from oldnew.cli import main
 from oldnew.inference.runner import Runner
-from oldnew.inference.schema import Settings
+from oldnew.inference.schema import StoredSettings
 from oldnew.models.model import Model
 
 ROOT = Path(__file__).parents[2]
@@ -90,7 +90,7 @@ def test_the_references_are_complete():
     assert not [name for name in main.commands if f"`oldnew {name}" not in page("commands")]
     assert not [name for name in oldnew.__all__ if f"`oldnew.{name}" not in page("python")]
     assert not [name for name in Choices.__annotations__ if f"`{name}`" not in page("python")]
-    assert not [name for name in Settings.model_fields if f"`{name}`" not in page("how-to/saved-fits")]
+    assert not [name for name in StoredSettings.model_fields if f"`{name}`" not in page("how-to/saved-fits")]
     planning = {option.opts[0] for option in main.commands["power"].params}
     assert not [name for name in planning if name not in page("planning")]
 

@@ -16,7 +16,7 @@ from oldnew.errors import InputError
 from paper.data import source
 from paper.data.encoding import read_encoding
 from paper.data.ratings import on_four_levels
-from paper.data.source import confident_counts, digest, find_data, read_paper_data
+from paper.data.source import confident_counts, find_data, raw_digest, read_paper_data
 
 # "Old" answers by study, in the order of the design's cells.
 TOTALS = [
@@ -121,7 +121,7 @@ def test_a_changed_copy_is_read_under_another_digest(copy, made_up):
             path.read_text().replace("tools", "animals")
         )
     assert read_paper_data(copy).counts.n_old.tolist() == [[30, 30, 30, 0, 0, 0, 0, 0]] * 2
-    assert digest(copy) != digest(made_up)
+    assert raw_digest(copy) != raw_digest(made_up)
     assert not find_data(copy).published
 
 
@@ -151,7 +151,7 @@ def test_skin_conductance(copy, made_up):
         [-1, -1],
         [0.5, 0.25],
     ]
-    assert digest(copy) == digest(made_up)
+    assert raw_digest(copy) == raw_digest(made_up)
 
 
 @pytest.fixture(scope="module")
@@ -184,7 +184,7 @@ def serve(made_up, pauses, monkeypatch):
         return f"http://127.0.0.1:{running.server_port}/data.tar.gz"
 
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(source, "PUBLISHED_DIGEST", digest(made_up))
+    monkeypatch.setattr(source, "PUBLISHED_DIGEST", raw_digest(made_up))
     with http.server.HTTPServer(("127.0.0.1", 0), Handler) as running:
         threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
         yield queue
@@ -198,7 +198,7 @@ def reply(body=b"", status="200 OK", header="Server: test"):
 def test_download(serve, archive, made_up, tmp_path):
     found = find_data(root=tmp_path / "repo", url=serve(reply(archive)))
     assert found.published
-    assert digest(found.folder) == digest(made_up)
+    assert raw_digest(found.folder) == raw_digest(made_up)
     assert [path.name for path in found.folder.iterdir()] == ["Exp_2"]
     assert not list(tmp_path.rglob("stray.csv"))
 

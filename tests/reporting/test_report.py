@@ -80,7 +80,7 @@ def report(data, tmp_path_factory):
 
 @pytest.fixture
 def no_pages(monkeypatch):
-    monkeypatch.setattr("oldnew.reporting.build.set_pages", lambda *_, **__: None)
+    monkeypatch.setattr("oldnew.reporting.build.add_pages", lambda *_, **__: None)
 
 
 def run(*arguments):

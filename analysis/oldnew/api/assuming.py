@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 
 from oldnew.api.fitting import load
 from oldnew.data.design import Design, Factor, Scope, Slope
-from oldnew.data.labels import column_key, label_key, listing
+from oldnew.data.labels import column_key, label_key, quoted_list
 from oldnew.data.limits import check_limit
 from oldnew.data.predictors import BUILT_IN, Factors, Predictors
 from oldnew.errors import InputError
@@ -125,7 +125,7 @@ def _predictors(assumed: Mapping[str, Any], *, has_new_items: bool) -> Design:
     stated += [(name, levels, True) for name, levels in between.factors.items()]
     names = [*(name for name, _, _ in stated), *within.slopes]
     if len(set(map(column_key, names))) < len(names):
-        raise InputError(f"Each factor and slope needs a name of its own, unlike {listing(names)}.")
+        raise InputError(f"Each factor and slope needs a name of its own, unlike {quoted_list(names)}.")
     factors = []
     for name, levels, of_person in stated:
         shares_new = has_new_items and (name == "phase" or assumed.get("shared_new"))

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from oldnew.data.labels import bare_name, each, is_blank, listing, number
+from oldnew.data.labels import bare_name, each, is_blank, parse_number, quoted_list
 from oldnew.data.roles import Roles
 from oldnew.errors import InputError
 
@@ -39,14 +39,14 @@ def from_accuracy(roles: Roles, status: pd.Series, notes: list[str]) -> pd.Serie
         missed |= sign
     if not signs and not missed.any():
         notes.append(
-            f"The answers are worked out from column {listing(columns)}. No column of answers or response times "
+            f"The answers are worked out from column {quoted_list(columns)}. No column of answers or response times "
             "shows which trials were missed, so any that were scored as wrong count as errors."
         )
     said_old = ((status == "old") == (correct == "yes"))[~missed]
     if said_old.nunique() == 1:
         raise InputError(
-            f"{roles.table.name}, column {listing(columns)}: read as accuracy, it has everyone give the same answer "
-            "to every item, so it probably holds the right answer. Name the column of answers as `response` "
+            f"{roles.table.name}, column {quoted_list(columns)}: read as accuracy, it has everyone give the same "
+            "answer to every item, so it probably holds the right answer. Name the column of answers as `response` "
             "under [columns] in the study description."
         )
     return said_old.map({True: "old", False: "new"}).astype(object).reindex(status.index)
@@ -72,4 +72,4 @@ def _signs_of_no_answer(roles: Roles, right: pd.Series) -> list[pd.Series]:
 
 
 def _no_time(text: str) -> bool:
-    return is_blank(text) or number(text) <= 0
+    return is_blank(text) or parse_number(text) <= 0

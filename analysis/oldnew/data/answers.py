@@ -6,7 +6,7 @@ import pandas as pd
 
 from oldnew.data.accuracy import accuracy_columns, from_accuracy, scores
 from oldnew.data.design import Tree
-from oldnew.data.labels import answer_key, each, is_blank, listing, number
+from oldnew.data.labels import answer_key, each, is_blank, parse_number, quoted_list
 from oldnew.data.ratings import agrees
 from oldnew.data.roles import Roles
 
@@ -44,7 +44,7 @@ def _rates_something_else(roles: Roles) -> bool:
     status = roles.table.translate(roles.required("status"), roles.values["status"] or STATUS)
     correct = scores(roles)
     response = ((status == "old") == (correct == "yes")).map({True: "old", False: "new"})
-    rating = each(roles.table.text(roles.source("rating")), number, float)
+    rating = each(roles.table.text(roles.source("rating")), parse_number, float)
     scored = response.where(status.notna() & correct.isin(["yes", "no"]))
     return not all(
         agrees(theirs, scored[theirs.index]) for _, theirs in rating.groupby(roles.labels("study"))
@@ -76,14 +76,14 @@ def categories(roles: Roles, trees: Sequence[Tree]) -> pd.DataFrame:
     roles.refuse(
         ~said.isin(["", *keys]),
         "response",
-        f"is none of the model's categories, which are {listing(dict.fromkeys(known), 20)}. Correct it, or say "
+        f"is none of the model's categories, which are {quoted_list(dict.fromkeys(known), 20)}. Correct it, or say "
         f"under [{roles.heading}.response] in the study description which it means.",
     )
     if recurring := [name for name, key in zip(known, keys, strict=True) if keys.count(key) > 1]:
         roles.table.refuse(
             (named == "") & (said != ""),
             roles.required("status"),
-            f'is none of the trees ({listing(names.values())}). Several have a category "{recurring[0]}", so '
+            f'is none of the trees ({quoted_list(names.values())}). Several have a category "{recurring[0]}", so '
             f"each row must name its tree. Say under [{roles.heading}.status] in the study description which it is.",
         )
     else:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from oldnew.data.description import Description
 from oldnew.data.design import Design, Factor, Scope, joined
-from oldnew.data.labels import each, is_blank, listing, natural, unify_codes
+from oldnew.data.labels import each, is_blank, natural, quoted_list, unify_codes
 from oldnew.data.levels import ordered_levels, plural, refuse_level, respell
 from oldnew.data.limits import check_limit
 from oldnew.data.predictors import BUILT_IN
@@ -80,8 +80,8 @@ def pooled(
         )
         if lacking := sorted(map(joined, old_pools - new_pools)):
             raise InputError(
-                f"{roles.table.name}, column {listing(c for name in names for c in roles.required(name))}: there "
-                f"are no new items in {listing(lacking)}. If all {plural(names[-1])} share one pool, "
+                f"{roles.table.name}, column {quoted_list(c for name in names for c in roles.required(name))}: there "
+                f"are no new items in {quoted_list(lacking)}. If all {plural(names[-1])} share one pool, "
                 f"{_share(names[-1])} in the study description, or leave the {names[-1]} of new items empty."
             )
     return rows
@@ -97,7 +97,7 @@ def _refuse_untested(roles: Roles, rows: pd.DataFrame, design: Design) -> None:
             )
         if tree.status not in tested:
             raise InputError(
-                f"{roles.table.name}, column {listing(roles.required('status'))}: there are no {tree.status} "
+                f"{roles.table.name}, column {quoted_list(roles.required('status'))}: there are no {tree.status} "
                 "items with an answer, so memory cannot be told from guessing. Add them, or check "
                 "[values.status] and [values.response] in the study description."
             )
@@ -126,7 +126,7 @@ def _scope(
         return "within"
     if has_level.any():
         problem = (
-            f"is none of the {plural(name)} ({listing(factor.levels)}), though other new items have one. "
+            f"is none of the {plural(name)} ({quoted_list(factor.levels)}), though other new items have one. "
             f"Correct it, or {_share(name)} in the study description."
         )
         refuse_level(roles, ~has_level, name, problem)
@@ -135,12 +135,12 @@ def _scope(
     codes = sorted((code for code in unify_codes(of_new).unique() if not is_blank(code)), key=natural)
     if len(codes) > 1:
         raise InputError(
-            f"{roles.table.name}, column {listing(roles.required(name))}: new items have the codes "
-            f"{listing(codes)}. Say under [{roles.heading}.{name}] in the study description which {name} "
+            f"{roles.table.name}, column {quoted_list(roles.required(name))}: new items have the codes "
+            f"{quoted_list(codes)}. Say under [{roles.heading}.{name}] in the study description which {name} "
             f"each belongs to, or {_share(name)} if all {plural(name)} share them."
         )
     if codes:
-        notes.append(f"New items have {listing(codes)} as their {name}, and are read as one pool.")
+        notes.append(f"New items have {quoted_list(codes)} as their {name}, and are read as one pool.")
     return "shared"
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from oldnew.data.labels import DASHES, listing
+from oldnew.data.labels import DASHES, quoted_list
 from oldnew.errors import InputError
 
 _NUMBER = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
@@ -29,7 +29,7 @@ def parse_line(line: str, where: str) -> list[Branch]:
     words = [word.strip('"') for word in line.split(maxsplit=2)]
     if len(words) < 3:
         raise InputError(
-            f"{where}: {listing([line])} is not a branch. Write a tree, a category and a product with spaces "
+            f"{where}: {quoted_list([line])} is not a branch. Write a tree, a category and a product with spaces "
             'between, as in "old hit (1-D)*g", or start a comment with #.'
         )
     tree, category, expression = words
@@ -39,7 +39,7 @@ def parse_line(line: str, where: str) -> list[Branch]:
     return [_branch(tree, category, product, where) for product in expression.split("+")]
 
 
-def constant(text: str) -> float | None:
+def parse_constant(text: str) -> float | None:
     """The value of a decimal or a fraction, such as 0.5 or 1/3."""
     if not (match := _CONSTANT.fullmatch(text)):
         return None
@@ -52,14 +52,14 @@ def _branch(tree: str, category: str, product: str, where: str) -> Branch:
     for factor in product.split("*"):
         parts = match.groupdict("") if (match := _FACTOR.fullmatch(factor)) else {}
         atom, power = parts.get("inner") or parts.get("bare", ""), int(parts.get("power") or 1)
-        number = constant(atom)
+        number = parse_constant(atom)
         if _NAME.fullmatch(atom):
             (declined if parts["declined"] else taken).extend([atom] * power)
         elif number is not None and number <= (1 if parts["declined"] else 1000):
             value *= (1 - number if parts["declined"] else number) ** power
         else:
             raise InputError(
-                f"{where}: {listing([factor])} in {listing([product])} is not understood. A branch is a "
+                f"{where}: {quoted_list([factor])} in {quoted_list([product])} is not understood. A branch is a "
                 "product of parameters, (1-parameter) and numbers, with * between them."
             )
     return Branch(tree, category, value, tuple(taken), tuple(declined))

@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from oldnew.data.counts import Counts
-from oldnew.data.labels import code_key, column_key, each, is_blank, label_key, listing, natural, several
+from oldnew.data.labels import code_key, column_key, counted, each, is_blank, label_key, natural, quoted_list
 from oldnew.data.roles import Roles
-from oldnew.data.table import Table
+from oldnew.data.table import RawTable
 from oldnew.errors import InputError
 
 # Guessing is this many standard errors below chance about once in 30,000 times.
@@ -43,7 +43,7 @@ def refuse_reversed(counts: Counts, roles: Roles, answer: str) -> None:
             columns = [*roles.source("status"), *roles.source(answer), *roles.source("n_old")]
             raise InputError(
                 f"{roles.table.name}{f', study {study}' if study else ''}, "
-                f'{"column " + listing(columns) if columns else "[[cells]]"}: "old" is the answer to '
+                f'{"column " + quoted_list(columns) if columns else "[[cells]]"}: "old" is the answer to '
                 f"{hits:.0%} of old items and {false_alarms:.0%} of new items. That is so far below chance "
                 "that old and new are probably reversed. Swap them in the data or in the study description; "
                 "if they are right, set allow_below_chance = true there."
@@ -53,14 +53,14 @@ def refuse_reversed(counts: Counts, roles: Roles, answer: str) -> None:
 
 def _who(labels: Iterable[str], what: str) -> Iterator[str]:
     if names := sorted(set(labels), key=natural):
-        yield f"{several(len(names), 'participant')} {what}: {listing(names)}."
+        yield f"{counted(len(names), 'participant')} {what}: {quoted_list(names)}."
 
 
-def file_notes(table: Table) -> Iterator[str]:
+def file_notes(table: RawTable) -> Iterator[str]:
     if table.passed_over:
         yield (
-            f"Did not read {several(len(table.passed_over), 'file')} of another kind: "
-            f"{listing((path.name for path in table.passed_over), 4)}. To choose the files, set `files` in the "
+            f"Did not read {counted(len(table.passed_over), 'file')} of another kind: "
+            f"{quoted_list((path.name for path in table.passed_over), 4)}. To choose the files, set `files` in the "
             "study description."
         )
 
@@ -88,12 +88,12 @@ def name_notes(people: pd.DataFrame) -> Iterator[str]:
     yield from _who(everyone["participant"][alike], "with names that are the same number, kept apart")
 
 
-def trial_notes(trials: pd.DataFrame, unfiltered: Table, roles: Roles) -> Iterator[str]:
+def trial_notes(trials: pd.DataFrame, unfiltered: RawTable, roles: Roles) -> Iterator[str]:
     if (missed := trials["response"].isna()).any():
         n_missed = trials["participant"][missed].value_counts().sort_index()
         yield (
-            f"Left out {several(missed.sum(), 'trial')} of {len(trials):,} with a missed answer, from "
-            f'{several(len(n_missed), "participant")}; the most is {n_missed.max():,}, from "{n_missed.idxmax()}".'
+            f"Left out {counted(missed.sum(), 'trial')} of {len(trials):,} with a missed answer, from "
+            f'{counted(len(n_missed), "participant")}; the most is {n_missed.max():,}, from "{n_missed.idxmax()}".'
         )
     # A difference that `keep` or `drop` made is no sign of a damaged file.
     person = each(unfiltered.text([*roles.required("participant"), *roles.source("study")]), label_key)
@@ -123,7 +123,7 @@ def design_notes(counts: Counts, rows: pd.DataFrame) -> Iterator[str]:
     yield from _category_notes(counts, rows["category"])
     unnamed = rows["n"][rows["item"] == ""].sum()
     if 0 < unnamed < rows["n"].sum():
-        yield f"There can be no item effects, as the item is blank on {several(unnamed, 'answered trial')}."
+        yield f"There can be no item effects, as the item is blank on {counted(unnamed, 'answered trial')}."
 
 
 def _answer_notes(counts: Counts) -> Iterator[str]:
@@ -166,7 +166,7 @@ def _category_notes(counts: Counts, categories: pd.Series) -> Iterator[str]:
     if len(named) < 2 or counts.category_code is not None:
         return
     if len(named) > 2:
-        reason = f"it takes two categories, and there are {len(named):,} ({listing(named)})"
+        reason = f"it takes two categories, and there are {len(named):,} ({quoted_list(named)})"
     elif "" in counts.categories:
         reason = "some cells mix the categories or have none"
     else:

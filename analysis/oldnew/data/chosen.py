@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from oldnew.data import checks
-from oldnew.data.labels import several
+from oldnew.data.labels import counted
 from oldnew.data.limits import check_limit
 from oldnew.data.non_trials import non_trials, totals
 from oldnew.data.roles import Roles, check_files, excluded, filter_rows
@@ -52,7 +52,7 @@ def chosen_rows(sources: Sources, notes: list[str]) -> Chosen:
     roles = only_trials(roles, keep[keep])
     if n_others := roles.table.n_skipped + len(added_up) - (~keep).sum() - len(roles.table.frame):
         notes.append(
-            f"Left out {several(n_others, 'row')} with no trial, such as instructions, extra headers or totals."
+            f"Left out {counted(n_others, 'row')} with no trial, such as instructions, extra headers or totals."
         )
     people = people[~added_up[people.index]]
     notes += [*checks.file_notes(roles.table), *checks.column_notes(roles), *checks.name_notes(people)]

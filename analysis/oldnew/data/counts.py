@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from oldnew.data.design import OLD_NEW, Design, joined
+from oldnew.data.design import Design, joined
 
 SCALE = "n_ratings"
 
@@ -139,16 +139,6 @@ class Counts:
         rows = same.size().index.to_frame(index=False)
         slopes = tuple(s for s in self.design.slopes if s.scope == "between" or s.name in apart)
         return replace(self, design=replace(self.design, slopes=slopes), rows=rows, n=n.astype(np.int64))
-
-    def as_old_new(self) -> Self:
-        """Ratings, cut in the middle of each person's scale."""
-        n_old = (self.n * self.means_old[self.rows["participant"]]).sum(axis=-1)
-        return replace(
-            self,
-            design=replace(self.design, kind="old/new", trees=OLD_NEW, scales=()),
-            participants=self.participants.drop(columns=SCALE, errors="ignore"),
-            n=np.column_stack([self.n.sum(axis=-1) - n_old, n_old]),
-        )
 
     def table(self) -> pd.DataFrame:
         """One row for each participant and cell, empty ones too, with `n_trials` and, but for trees, `n_old`."""

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from oldnew.data.description import Description
-from oldnew.data.labels import code_key, is_blank, listing, natural, number
+from oldnew.data.labels import code_key, is_blank, natural, parse_number, quoted_list
 
 
 def cut_in_words(rows: pd.DataFrame, description: Description) -> str:
     """A sentence, or nothing if there was one code for "old" and one for "new"."""
     columns = [name for cell in description.cells if len(cell.n_old) > 1 for name in cell.n_old]
     if columns:
-        return f'The answers in the columns {listing(dict.fromkeys(columns), 24)} counted as "old".'
+        return f'The answers in the columns {quoted_list(dict.fromkeys(columns), 24)} counted as "old".'
     kinds = rows.filter(["study", "response", "answer", "rating", "n_ratings"]).drop_duplicates()
     studies: dict[str, list[str]] = {}
     for study, answers in kinds.dropna(subset="response").groupby("study"):
@@ -45,7 +45,7 @@ def _old_answers(answers: pd.DataFrame) -> str:
     old = {
         code_key(code): code for code in answers["answer"][answers["response"] == "old"] if not is_blank(code)
     }
-    numbers = pd.Series(list(map(number, old)), dtype=float)
+    numbers = pd.Series(list(map(parse_number, old)), dtype=float)
     if len(old) > 3 and numbers.notna().all():
         return f"the answers from {numbers.min():g} to {numbers.max():g}"
     return f"the answer{'s' * (len(old) > 1)} {_and(_quoted(old.values()))}" if old else "no answer"
@@ -67,7 +67,9 @@ def _old_ratings(answers: pd.DataFrame, length: int) -> str:
 
 
 def _quoted(codes: Iterable[str]) -> list[str]:
-    return [f'"{code}"' if pd.isna(number(code)) else code_key(code) for code in sorted(codes, key=natural)]
+    return [
+        f'"{code}"' if pd.isna(parse_number(code)) else code_key(code) for code in sorted(codes, key=natural)
+    ]
 
 
 def _and(words: Sequence[str]) -> str:

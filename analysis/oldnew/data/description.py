@@ -19,7 +19,7 @@ from pydantic import (
 )
 
 from oldnew.data.delimited import decode
-from oldnew.data.labels import column_key, listing
+from oldnew.data.labels import column_key, quoted_list
 from oldnew.data.predictors import BUILT_IN, Predictors
 from oldnew.data.sections import Codes, Labels, Section, Text, Texts
 from oldnew.errors import InputError
@@ -200,7 +200,7 @@ class Description(Files, Coding, Predictors):
         known = ["phases", "conditions", *declared]
         for sharer in description.new_shared_by or ():
             if column_key(sharer) not in ("phase", "condition", *map(column_key, known)):
-                raise InputError(f'{name}, at new_shared_by: "{sharer}" is none of {listing(known)}.')
+                raise InputError(f'{name}, at new_shared_by: "{sharer}" is none of {quoted_list(known)}.')
         return description
 
     def shares_new(self, name: str) -> bool:

@@ -8,10 +8,10 @@ from math import prod
 from pathlib import Path
 from typing import Self
 
-from oldnew.data.branches import Branch, constant, parse_line
+from oldnew.data.branches import Branch, parse_constant, parse_line
 from oldnew.data.delimited import decode
 from oldnew.data.design import Tree
-from oldnew.data.labels import answer_key, listing, several, tidy
+from oldnew.data.labels import answer_key, counted, quoted_list, tidy
 from oldnew.data.limits import check_limit
 from oldnew.errors import InputError
 
@@ -57,12 +57,14 @@ class Equations:
         if impossible := sorted(set(places) - {branch[:2] for branch in branches}):
             tree, category = impossible[0]
             raise InputError(
-                f'Under {listing(equal)}, category "{category}" of tree "{tree}" can never occur. Drop a '
+                f'Under {quoted_list(equal)}, category "{category}" of tree "{tree}" can never occur. Drop a '
                 "constraint, or take the category out of the model and the data."
             )
         model = replace(self, branches=tuple(branches))
         if not model.parameters:
-            raise InputError(f"Under {listing(equal)}, no parameter is left to estimate. Drop a constraint.")
+            raise InputError(
+                f"Under {quoted_list(equal)}, no parameter is left to estimate. Drop a constraint."
+            )
         return model
 
 
@@ -111,7 +113,7 @@ def _check_trees(equations: Equations, where: str) -> None:
             if abs(sum(_substituted(branch, point).constant for branch in branches) - 1) > 1e-6:
                 raise InputError(
                     f'{where}: the branches of tree "{tree.status}" do not sum to one (it has '
-                    f"{several(len(branches), 'line')}). Look for a branch that is missing or doubled, or a "
+                    f"{counted(len(branches), 'line')}). Look for a branch that is missing or doubled, or a "
                     "misspelt name; letter case counts. Write a third as 1/3."
                 )
         if len(tree.answers) < 2:
@@ -119,7 +121,7 @@ def _check_trees(equations: Equations, where: str) -> None:
     for names in ([tree.status for tree in equations.trees], *(tree.answers for tree in equations.trees)):
         keys = list(map(answer_key, names))
         if alike := [name for name in names if keys.count(answer_key(name)) > 1]:
-            raise InputError(f"{where}: a table cannot tell {listing(alike)} apart. Rename one of them.")
+            raise InputError(f"{where}: a table cannot tell {quoted_list(alike)} apart. Rename one of them.")
 
 
 def _replacements(equal: Sequence[str], parameters: Sequence[str]) -> dict[str, str | float]:
@@ -142,10 +144,10 @@ def _replacements(equal: Sequence[str], parameters: Sequence[str]) -> dict[str, 
 def _side(side: str, text: str, parameters: Sequence[str]) -> str | float:
     if (side := side.strip()) in parameters:
         return side
-    if (value := constant(side)) is None or value > 1:
+    if (value := parse_constant(side)) is None or value > 1:
         raise InputError(
             f'In the constraint "{text}", "{side}" is neither a probability nor one of the parameters, '
-            f"which are {listing(parameters, 30)}."
+            f"which are {quoted_list(parameters, 30)}."
         )
     return value
 

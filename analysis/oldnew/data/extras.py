@@ -7,10 +7,19 @@ from typing import Self
 import pandas as pd
 
 from oldnew.data.description import Covariates, Description, Expectancy
-from oldnew.data.labels import code_key, column_key, each, label_key, listing, natural, number, several
+from oldnew.data.labels import (
+    code_key,
+    column_key,
+    counted,
+    each,
+    label_key,
+    natural,
+    parse_number,
+    quoted_list,
+)
 from oldnew.data.levels import respell
 from oldnew.data.roles import Roles, check_files, filter_rows
-from oldnew.data.table import FILE, Table
+from oldnew.data.table import FILE, RawTable
 from oldnew.errors import InputError
 
 _YES_NO = {"yes": ("1", "yes", "true"), "no": ("0", "no", "false")}
@@ -32,7 +41,7 @@ class Roster:
         participants = known[known.index.isin(rows["participant"].unique())]
         return cls(participants, everyone - set(participants.index), description)
 
-    def roles(self, table: Table, spec: Expectancy | Covariates) -> Roles:
+    def roles(self, table: RawTable, spec: Expectancy | Covariates) -> Roles:
         """Unless `spec` says otherwise, people are named in the same columns as in the test."""
         columns = dict(spec.columns)
         for role in ("participant", "study"):
@@ -44,7 +53,7 @@ class Roster:
 
 
 def read_expectancy(
-    table: Table, spec: Expectancy, roster: Roster, conditions: Sequence[str], notes: list[str]
+    table: RawTable, spec: Expectancy, roster: Roster, conditions: Sequence[str], notes: list[str]
 ) -> pd.DataFrame:
     """Learning trials in time order: by the column for `trial`, or else as the files have them."""
     roles = filter_rows(roster.roles(table, spec), spec, notes)
@@ -56,7 +65,9 @@ def read_expectancy(
     if len(conditions) > 1:
         roles.table.text(roles.required("condition"))
     condition = respell(roles.labels("condition"), conditions)
-    problem = f"is not one of {listing(conditions)}. Say which it means under [expectancy.values.condition]."
+    problem = (
+        f"is not one of {quoted_list(conditions)}. Say which it means under [expectancy.values.condition]."
+    )
     roles.refuse(~condition.isin(conditions), "condition", problem)
     as_number = {"yes": 1, "no": 0}
     trials = pd.DataFrame(
@@ -71,7 +82,7 @@ def read_expectancy(
     ).sort_values(["position", "trial"], ignore_index=True)
     if (missed := trials["expected"].isna()).any():
         silent = missed.groupby(trials["participant"]).all().sum()
-        none = f"; {several(silent, 'participant')} gave none" if silent else ""
+        none = f"; {counted(silent, 'participant')} gave none" if silent else ""
         notes.append(f"Missed expectancy answers: {missed.sum():,} of {len(trials):,}{none}.")
     trials["trial"] = trials.groupby("position").cumcount() + 1
     return trials.drop(columns="position").astype({"participant": str, "condition": str, "expected": float})
@@ -92,15 +103,17 @@ def _time(roles: Roles, participant: pd.Series) -> pd.Series:
     return time
 
 
-def read_covariates(table: Table, spec: Covariates, roster: Roster, notes: list[str]) -> pd.DataFrame:
+def read_covariates(table: RawTable, spec: Covariates, roster: Roster, notes: list[str]) -> pd.DataFrame:
     """One row for each participant of the test, NaN where a value is missing."""
     roles = filter_rows(roster.roles(table, spec), spec, notes)
     participant = _match(roles, roster, "covariates", notes)
     table = roles.only(participant != "").table
     identity = {column_key(name) for role in ("participant", "study") for name in roles.source(role)}
     names = spec.use or [name for key, name in table.spelling.items() if key and key not in identity]
-    if not spec.use and (text := [n for n in names if each(table.text([n]), number, float).isna().all()]):
-        notes.append(f"Columns without numbers are no covariates: {listing(text)}.")
+    if not spec.use and (
+        text := [n for n in names if each(table.text([n]), parse_number, float).isna().all()]
+    ):
+        notes.append(f"Columns without numbers are no covariates: {quoted_list(text)}.")
         names = [name for name in names if name not in text]
     if not names:
         raise InputError(f"{table.name} has no column of numbers to use as a covariate.")
@@ -112,7 +125,7 @@ def read_covariates(table: Table, spec: Covariates, roster: Roster, notes: list[
         table.refuse(differs, [name], "is a second value for this participant. A covariate has one.")
         columns[name] = by_participant.first()
         if n_missing := columns[name].isna().sum():
-            notes.append(f'Covariate "{name}" is blank for {several(n_missing, "participant")}.')
+            notes.append(f'Covariate "{name}" is blank for {counted(n_missing, "participant")}.')
     return pd.DataFrame(columns).reindex(roster.participants.index)
 
 
@@ -130,9 +143,7 @@ def _match(roles: Roles, roster: Roster, what: str, notes: list[str]) -> pd.Seri
     labels = dict(zip(keys(known), known.index, strict=True))
     participant = each(keys(people), lambda key: labels.get(key, ""))
     if not any(participant):
-        problem = (
-            f"is not a participant of the memory test, who are {listing(known.index, 4)}. Use these names."
-        )
+        problem = f"is not a participant of the memory test, who are {quoted_list(known.index, 4)}. Use these names."
         roles.refuse(participant == "", "participant", problem)
     left_out = set(map(label_key, roster.dropped))
     strangers = {name for name in people["participant"][participant == ""] if label_key(name) not in left_out}
@@ -143,4 +154,4 @@ def _match(roles: Roles, roster: Roster, what: str, notes: list[str]) -> pd.Seri
 
 def _note(notes: list[str], template: str, names: Iterable[str]) -> None:
     if ordered := sorted(names, key=natural):
-        notes.append(f"{template.format(several(len(ordered), 'participant'))}: {listing(ordered)}.")
+        notes.append(f"{template.format(counted(len(ordered), 'participant'))}: {quoted_list(ordered)}.")

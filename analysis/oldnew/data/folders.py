@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from oldnew.data.description import Description, Files, read_toml
-from oldnew.data.labels import column_key, listing, natural, several
+from oldnew.data.labels import column_key, counted, natural, quoted_list
 from oldnew.data.limits import check_limit
 from oldnew.data.sheets import OTHER_SUFFIXES, SUFFIXES, UNREADABLE, Sheet, read_sheet
-from oldnew.data.table import FILE, LINE, Table, doubled_keys
+from oldnew.data.table import FILE, LINE, RawTable, doubled_keys
 from oldnew.errors import InputError
 from oldnew.output import written_files
 
@@ -30,7 +30,7 @@ def find_description(data: Path) -> Path | None:
     folder = data if data.is_dir() else data.parent
     found = [path for path in sorted(folder.glob("[!.]*.toml")) if _describes(path, data)]
     if len(found) > 1:
-        names = listing(path.name for path in found)
+        names = quoted_list(path.name for path in found)
         raise InputError(f"{folder} has several descriptions: {names}. Choose one with --description.")
     if found and data.is_dir():
         _refuse_simulation_among_data(found[0])
@@ -58,7 +58,7 @@ def _refuse_simulation_among_data(description: Path) -> None:
     )
     if tables:
         raise InputError(
-            f"{folder} holds both simulated data ({simulated.name}) and {listing(tables)}. "
+            f"{folder} holds both simulated data ({simulated.name}) and {quoted_list(tables)}. "
             f"Name the file to read, or move {simulated.name} and {description.name} away."
         )
 
@@ -143,7 +143,7 @@ def _as_regex(pattern: str) -> re.Pattern[str]:
     return re.compile("".join(parts), re.IGNORECASE)
 
 
-def read_files(data: Path, spec: Files, wanted: Set[str]) -> Table:
+def read_files(data: Path, spec: Files, wanted: Set[str]) -> RawTable:
     """All the rows of the files that `spec` picks. Fields of the path become columns."""
     files, passed_over = _choose_files(data, spec.files)
     check_limit("bytes", sum(path.stat().st_size for path in files if path.exists()), str(data))
@@ -168,7 +168,7 @@ def read_files(data: Path, spec: Files, wanted: Set[str]) -> Table:
         spelling |= {column_key(name): name for name in [*header, *fields] if name}
         doubled |= doubled_keys(keys)
     name = str(next(iter(files)) if len(files) == 1 else data)
-    return Table(
+    return RawTable(
         pd.concat(frames, ignore_index=True),
         spelling,
         name,
@@ -186,6 +186,6 @@ def _damage(sheets: dict[Path, Sheet], n_rows: int) -> Iterator[tuple[str, str]]
     for path, sheet in sheets.items():
         if (found := len(sheet.rows) + sheet.n_skipped) != n_rows:
             cause = "it is cut off" if found < n_rows else "some are repeated or do not belong"
-            yield str(path), f"has {several(found, 'row')} in place of {n_rows:,}, so {cause}"
+            yield str(path), f"has {counted(found, 'row')} in place of {n_rows:,}, so {cause}"
         elif newline_is_usual and not sheet.ends_in_newline:
             yield str(path), "is cut off in its last line"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from oldnew.data.labels import as_text, column_key, listing
+from oldnew.data.labels import as_text, column_key, quoted_list
 from oldnew.data.limits import check_limit
 from oldnew.errors import InputError
 
@@ -33,7 +33,7 @@ def frame_table(path: Path, name: str | None) -> tuple[list[str], list[list[str]
     chosen = [key for key in frames if name is None or key == name]
     if len(chosen) != 1:
         raise InputError(
-            f'{path} has the data frames {listing(frames)}. Name one in the description: sheet = "…".'
+            f'{path} has the data frames {quoted_list(frames)}. Name one in the description: sheet = "…".'
         )
     frame = frames[chosen[0]]
     check_limit("rows", len(frame), str(path))

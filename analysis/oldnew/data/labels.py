@@ -50,7 +50,7 @@ def bare_name(text: str) -> str:
     return re.sub(r"[\W_]", "", label_key(text))
 
 
-def number(text: str) -> float:
+def parse_number(text: str) -> float:
     """The number that a text spells with a decimal point or comma, or NaN."""
     key = label_key(text)
     return float(key.replace(",", ".")) if _NUMBER.fullmatch(key) else np.nan
@@ -59,7 +59,7 @@ def number(text: str) -> float:
 def code_key(text: str) -> str:
     """What two spellings of one code have in common: as `label_key`, but 1, 01, 1.0 and 1,0 agree."""
     words = label_key(text).split()
-    return " ".join(f"{number(word):.0f}" if _is_whole(word) else word for word in words)
+    return " ".join(f"{parse_number(word):.0f}" if _is_whole(word) else word for word in words)
 
 
 def answer_key(text: str) -> str:
@@ -68,7 +68,7 @@ def answer_key(text: str) -> str:
 
 
 def _is_whole(text: str) -> bool:
-    return number(text).is_integer() and abs(number(text)) < 1e15
+    return parse_number(text).is_integer() and abs(parse_number(text)) < 1e15
 
 
 def _plain(text: str) -> str:
@@ -109,11 +109,11 @@ def unify_codes(values: pd.Series) -> pd.Series:
     return each(labels, lambda _: "") if len(named) == 1 and is_blank(named.pop()) else labels
 
 
-def listing(labels: Iterable[str], most: int = 8) -> str:
+def quoted_list(labels: Iterable[str], most: int = 8) -> str:
     """Labels in quotes for a message, cut short where they are many or long."""
     quoted = [f'"{label if len(label) <= 120 else label[:120] + "…"}"' for label in labels]
     return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" if len(quoted) > most else "")
 
 
-def several(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

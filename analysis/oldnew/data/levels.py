@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from oldnew.data.labels import code_key, each, listing, natural, unify_codes
+from oldnew.data.labels import code_key, each, natural, quoted_list, unify_codes
 from oldnew.data.limits import check_limit
 from oldnew.data.predictors import BUILT_IN, Predictors
 from oldnew.data.roles import Roles
@@ -39,23 +39,23 @@ def ordered_levels(
             if name in predictors.factors:
                 how = f"--factor {name}=ref,other, or under `factors`"
             unordered.append(
-                f"The order of the {these} ({listing(found)}) sets the sign of their effects. Give it, "
+                f"The order of the {these} ({quoted_list(found)}) sets the sign of their effects. Give it, "
                 f"{what_order(name)}, with {how} in the study description."
             )
         return tuple(found)
     keys = [code_key(label) for label in stated]
     if len(set(keys)) < len(keys) or not keys:
-        raise InputError(f"The {these} are given as {listing(stated) or 'none'}. List each of them once.")
+        raise InputError(f"The {these} are given as {quoted_list(stated) or 'none'}. List each of them once.")
     refuse_level(
         roles,
         ~each(labels, code_key).isin(keys),
         name,
-        f"is an unknown label: the {these} given are {listing(stated)}; found are {listing(found)}. "
+        f"is an unknown label: the {these} given are {quoted_list(stated)}; found are {quoted_list(found)}. "
         "Correct it, add it to the list, or leave its rows out with [drop] in the study description.",
     )
     if absent := [label for label in stated if code_key(label) not in map(code_key, found)]:
         raise InputError(
-            f"{roles.table.name} has no {name} {listing(absent)}, only {listing(found)}. Correct the list."
+            f"{roles.table.name} has no {name} {quoted_list(absent)}, only {quoted_list(found)}. Correct the list."
         )
     return tuple(stated)
 

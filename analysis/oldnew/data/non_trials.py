@@ -9,14 +9,14 @@ from oldnew.data.accuracy import scores
 from oldnew.data.answers import RESPONSE, answer_role
 from oldnew.data.description import Description
 from oldnew.data.design import Tree
-from oldnew.data.labels import answer_key, each, is_blank, label_key, number
+from oldnew.data.labels import answer_key, each, is_blank, label_key, parse_number
 from oldnew.data.roles import Roles
 from oldnew.data.studies import Part, by_study
-from oldnew.data.table import Table
+from oldnew.data.table import RawTable
 from oldnew.data.wide import implied_cells
 
 
-def non_trials(table: Table, description: Description, trees: Sequence[Tree]) -> pd.Index:
+def non_trials(table: RawTable, description: Description, trees: Sequence[Tree]) -> pd.Index:
     """The rows with neither a truth nor an answer. One that has an answer stays, to be refused."""
     found = table.frame.index[:0]
     for part in by_study(table, description):
@@ -31,9 +31,11 @@ def totals(roles: Roles) -> pd.Series:
     table, columns = roles.table, roles.required("participant")
     name = table.text(columns)
     found = each(name, lambda text: label_key(text) in ("total", "totals", "grand total"), bool)
-    if len(name) > 3 and (name == name.iloc[-1]).sum() == 1 and pd.isna(number(name.iloc[-1])):
+    if len(name) > 3 and (name == name.iloc[-1]).sum() == 1 and pd.isna(parse_number(name.iloc[-1])):
         numbers = (
-            table.frame[list(table.spelling)].fillna("").apply(lambda values: each(values, number, float))
+            table.frame[list(table.spelling)]
+            .fillna("")
+            .apply(lambda values: each(values, parse_number, float))
         )
         last = numbers.iloc[-1].dropna()
         found.iloc[-1] |= last.any() and np.allclose(last, numbers.iloc[:-1][last.index].sum())
@@ -56,7 +58,7 @@ def _has_answer(part: Part, roles: Roles, trees: Sequence[Tree]) -> pd.Series:
     if cells or role == "n_old":
         columns = [name for cell in cells for name in (*cell.n_old, *cell.n)] or roles.required("n_old")
         return (
-            pd.concat([each(table.text([name]), number, float) for name in columns], axis=1)
+            pd.concat([each(table.text([name]), parse_number, float) for name in columns], axis=1)
             .notna()
             .any(axis=1)
         )
@@ -70,5 +72,5 @@ def _has_answer(part: Part, roles: Roles, trees: Sequence[Tree]) -> pd.Series:
     if trees:
         answered |= each(text, answer_key).isin([answer_key(name) for tree in trees for name in tree.answers])
     elif role == "rating":
-        answered |= each(text, number, float).notna()
+        answered |= each(text, parse_number, float).notna()
     return answered & (labels != "missed") & ~each(text, is_blank, bool)

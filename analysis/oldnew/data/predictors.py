@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self, TypeAlias
 
-from oldnew.data.labels import column_key, listing, tidy
+from oldnew.data.labels import column_key, quoted_list, tidy
 from oldnew.data.sections import Section, Text, Texts
 from oldnew.errors import InputError
 
@@ -100,7 +100,7 @@ class Predictors(Section):
             else:
                 continue
             raise InputError(
-                f"A factor or slope cannot be called {listing([name])}: {why}. Rename the column, or give "
+                f"A factor or slope cannot be called {quoted_list([name])}: {why}. Rename the column, or give "
                 f'it another name under [columns] in the study description, as in kind = "{name}".'
             )
         keys = [column_key(name) for name in self.factors]

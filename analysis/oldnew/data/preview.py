@@ -9,7 +9,7 @@ import pandas as pd
 from oldnew.data.counts import SCALE, Counts
 from oldnew.data.experiment import Experiment
 from oldnew.data.items import nested_in
-from oldnew.data.labels import listing
+from oldnew.data.labels import quoted_list
 from oldnew.data.predictors import BUILT_IN
 from oldnew.data.read import read_sources
 from oldnew.data.sources import Source, locate
@@ -44,7 +44,7 @@ class Preview:
     def notes(self) -> tuple[str, ...]:
         nested = nested_in(self._experiment.counts)
         advice = (
-            f"Items are nested in {listing(nested)}: most have one level or value only, so an effect compares "
+            f"Items are nested in {quoted_list(nested)}: most have one level or value only, so an effect compares "
             "different items. Item effects will be fitted, except with --no-items or the paper preset."
         )
         return (*self.table_notes(items=True), *([advice] if nested else []))
@@ -69,7 +69,7 @@ class Preview:
         ]
         if not items and (nested := nested_in(self._experiment.counts)):
             notes.append(
-                f"Items are nested in {listing(nested)}, and this table adds them up. A fit needs them for its "
+                f"Items are nested in {quoted_list(nested)}, and this table adds them up. A fit needs them for its "
                 "item effects: keep them with --items."
             )
         return (*self._experiment.notes, *notes)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from oldnew.data.counts import SCALE, Counts
-from oldnew.data.labels import each, listing, natural, number, several
+from oldnew.data.labels import counted, each, natural, parse_number, quoted_list
 from oldnew.data.ratings import BY_RATING, incidental_ratings, no_column
 from oldnew.data.roles import Roles
 from oldnew.data.scales import scale_lengths, shorter_scales
@@ -33,7 +33,7 @@ def with_scales(
         found = pd.concat(incidental_ratings(part, response[part.roles.table.frame.index]) for part in parts)
         return _measured(roles, rows.assign(**found), []), ""
     except InputError as error:
-        numeric = rows.assign(rating=each(rows["answer"], number, float)).dropna(subset="rating")
+        numeric = rows.assign(rating=each(rows["answer"], parse_number, float)).dropna(subset="rating")
         for _, theirs in numeric.groupby("study"):
             notes += shorter_scales(theirs)
         return rows, str(error)
@@ -50,10 +50,10 @@ def rating_counts(rows: pd.DataFrame, counts: Counts, notes: list[str]) -> Count
     people = counts.participants
     if unrated := sorted(set(people.index) - set(lengths.index), key=natural):
         notes.append(
-            f"Models of ratings leave out {several(len(unrated), 'participant')} with none: {listing(unrated)}."
+            f"Models of ratings leave out {counted(len(unrated), 'participant')} with none: {quoted_list(unrated)}."
         )
     if n_unrated := answered["n"][answered["rating"].isna() & ~answered["participant"].isin(unrated)].sum():
-        notes.append(f"Models of ratings leave out {several(n_unrated, 'answer')} without a rating.")
+        notes.append(f"Models of ratings leave out {counted(n_unrated, 'answer')} without a rating.")
     people = people.assign(**{SCALE: lengths.reindex(people.index, fill_value=lengths.max())})
     ratings = tally(rows, counts.design.rated(*lengths.unique().tolist()), people)
     return ratings.select(people.index.isin(lengths.index)) if unrated else ratings

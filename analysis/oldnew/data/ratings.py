@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from oldnew.data.labels import each, is_blank, label_key, listing, number
+from oldnew.data.labels import each, is_blank, label_key, parse_number, quoted_list
 from oldnew.data.limits import LIMITS
 from oldnew.data.roles import Roles
 from oldnew.data.scales import refuse_stray_top
@@ -35,10 +35,10 @@ def incidental_ratings(part: Part, response: pd.Series) -> pd.DataFrame:
         raise InputError(no_column(roles))
     answered = response.notna()
     _steps(roles.among(answered), "rating")
-    rating = each(roles.table.text(roles.source("rating")), number, float)
+    rating = each(roles.table.text(roles.source("rating")), parse_number, float)
     if rating.isna().all():
         raise InputError(
-            f"{roles.table.name}, column {listing(roles.source('rating'))}: there is no rating in it."
+            f"{roles.table.name}, column {quoted_list(roles.source('rating'))}: there is no rating in it."
         )
     for _, ratings in rating.dropna().groupby(roles.labels("study")):
         if not agrees(ratings, response[ratings.index]):
@@ -73,7 +73,7 @@ def _refuse_unrelated(roles: Roles, rating: pd.Series, response: pd.Series) -> N
 
 def _disagreement(roles: Roles) -> str:
     return (
-        f"{roles.table.name}, column {listing(roles.source('rating'))}: it does not run from surest new to "
+        f"{roles.table.name}, column {quoted_list(roles.source('rating'))}: it does not run from surest new to "
         'surest old, as some "new" answers have a higher rating than some "old" ones. In the study description, '
         "name it as `confidence` under [columns] if it says how sure each answer was, or list its codes in that "
         f"order as `rating` under [{roles.heading}]."
@@ -88,12 +88,12 @@ def _steps(roles: Roles, role: str) -> tuple[pd.Series, int | None]:
     """Each row's place on a scale, NaN where it was missed, and the scale's length if its codes are listed."""
     codes = roles.values[role]
     if length := len(codes.keys() - {"missed"}):
-        return each(roles.choices(role, {"missed": (), **codes}), number, float), length
+        return each(roles.choices(role, {"missed": (), **codes}), parse_number, float), length
     columns = roles.required(role)
     text = roles.table.text(columns)
     missed = each(text, lambda value: is_blank(value) or label_key(value) in ("missed", "missing"), bool)
     missed |= roles.table.translate(columns, codes).notna()
-    steps, longest = each(text, number, float).mask(missed), LIMITS["ratings on a scale"]
+    steps, longest = each(text, parse_number, float).mask(missed), LIMITS["ratings on a scale"]
     roles.refuse(
         ~missed & ~steps.isin(range(1, longest + 1)),
         role,

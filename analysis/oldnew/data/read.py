@@ -17,7 +17,7 @@ from oldnew.data.design import Design
 from oldnew.data.eqn import Equations
 from oldnew.data.experiment import Experiment, Origin
 from oldnew.data.extras import Roster, read_covariates, read_expectancy
-from oldnew.data.labels import listing, several
+from oldnew.data.labels import counted, quoted_list
 from oldnew.data.predictors import Factors
 from oldnew.data.rated import rating_counts, with_scales
 from oldnew.data.ratings import BY_RATING
@@ -155,7 +155,9 @@ def read_sources(sources: Sources, covariates: Source | None) -> tuple[Experimen
 def _of_those_who_answered(rows: pd.DataFrame, people: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     answered = set(rows["participant"][rows["n"] > 0].unique())
     if answered and (silent := sorted(set(people["participant"].unique()) - answered)):
-        notes.append(f"Left out {several(len(silent), 'participant')} with no answers: {listing(silent)}.")
+        notes.append(
+            f"Left out {counted(len(silent), 'participant')} with no answers: {quoted_list(silent)}."
+        )
         return rows[rows["participant"].isin(answered)]
     return rows
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from oldnew.data.description import Description
 from oldnew.data.design import Design
-from oldnew.data.labels import listing
+from oldnew.data.labels import quoted_list
 from oldnew.data.levels import plural
 from oldnew.data.predictors import BUILT_IN
 from oldnew.data.roles import Roles
@@ -65,7 +65,7 @@ def _repeated(roles: Roles, new: pd.DataFrame, same: list[str], name: str, descr
     columns = columns or [*roles.source("n_old"), *roles.source("n")]
     place = roles.table.place(new.duplicated([*same, "answer"]).idxmax())
     return (
-        f"{place}{', column ' + listing(columns) if columns else ''}: the false alarms are repeated for every "
+        f"{place}{', column ' + quoted_list(columns) if columns else ''}: the false alarms are repeated for every "
         f"{name}, in every participant. If they are the same new items, set new_shared_by = "
         f'"{BUILT_IN.get(name, name)}" in the study description, and they are counted once.'
         + (f' If the {plural(name)} have their own, set it to "phases".' if name != "phase" else "")
@@ -79,7 +79,7 @@ def _refuse_doubled(roles: Roles, rows: pd.DataFrame, kinds: list[str], hint: st
     table, twins = roles.table, rows[kind == kind[again].iloc[0]]
     first, second = (table.frame.loc[row].dropna() for row in twins.index[:2])
     differing = [name for key, name in table.spelling.items() if first.get(key) != second.get(key)]
-    cause = f"They differ in {listing(differing, 4)}." if differing else "They are the same."
+    cause = f"They differ in {quoted_list(differing, 4)}." if differing else "They are the same."
     if roles.source("n") and not roles.columns["n"]:
         hint += ' If each row is one trial, and "n" is no count, set n = "" under [columns].'
     raise InputError(

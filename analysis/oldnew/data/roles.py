@@ -9,17 +9,17 @@ import pandas as pd
 from oldnew.data.description import Files
 from oldnew.data.labels import (
     column_key,
+    counted,
     each,
     is_blank,
     label_key,
-    listing,
     natural,
-    several,
+    quoted_list,
     unify,
     unify_codes,
 )
 from oldnew.data.sections import Codes
-from oldnew.data.table import FILE, LINE, Table
+from oldnew.data.table import FILE, LINE, RawTable
 from oldnew.errors import InputError
 
 
@@ -27,7 +27,7 @@ from oldnew.errors import InputError
 class Roles:
     """`columns` and `values` are those sections of a description; `heading` says where, for messages."""
 
-    table: Table
+    table: RawTable
     columns: Mapping[str, Any]
     values: Mapping[str, Mapping[str, Codes]]
     heading: str = "values"
@@ -81,7 +81,7 @@ class Roles:
         ratings = " If the column holds ratings, name it as `rating` under [columns]." * (role == "response")
         return (
             f"is an unknown label for {role}. Correct it, or say under [{self.heading}.{role}] in the "
-            f"study description which of {listing(known)} it means, or leave such rows out with [drop].{ratings}"
+            f"study description which of {quoted_list(known)} it means, or leave such rows out with [drop].{ratings}"
         )
 
     def identities(self) -> pd.DataFrame:
@@ -92,10 +92,12 @@ class Roles:
         if (study != "").any():
             self.refuse(study == "", "study", "names no study. Fill it in on every row.")
         spelt, name = name, unify(name)
-        return pd.DataFrame({"study": study, "name": name, "spelt": spelt, "participant": label(study, name)})
+        return pd.DataFrame(
+            {"study": study, "name": name, "spelt": spelt, "participant": participant_label(study, name)}
+        )
 
 
-def label(study: pd.Series, name: pd.Series) -> pd.Series:
+def participant_label(study: pd.Series, name: pd.Series) -> pd.Series:
     """A participant's unique label: the name, and the study in brackets where there is one."""
     return name.where(study == "", name + " (" + study + ")")
 
@@ -116,12 +118,12 @@ def filter_rows(roles: Roles, spec: Files, notes: list[str]) -> Roles:
             if not keep.any():
                 raise InputError(
                     f'{table.name}, column "{column}": [{verb}] in the description leaves no row. '
-                    f"The column holds {listing(sorted(table.text([column]).unique(), key=natural))}."
+                    f"The column holds {quoted_list(sorted(table.text([column]).unique(), key=natural))}."
                 )
             people = each(table.text(who), label_key)
             lost = len(set(people) - set(people[keep]) - {""})
-            whole = f", with all those of {several(lost, 'participant')}" if lost else ""
-            notes.append(f'[{verb}] on column "{column}" left out {several((~keep).sum(), "row")}{whole}.')
+            whole = f", with all those of {counted(lost, 'participant')}" if lost else ""
+            notes.append(f'[{verb}] on column "{column}" left out {counted((~keep).sum(), "row")}{whole}.')
             table = table.select(keep)
     return replace(roles, table=table)
 
@@ -134,9 +136,9 @@ def excluded(people: pd.DataFrame, names: Sequence[str], notes: list[str]) -> pd
     for name in names:
         found = everyone.index[(keys[0] == label_key(name)) | (keys[1] == label_key(name))]
         if len(found) != 1:
-            options = listing(sorted(found if len(found) else everyone.index, key=natural))
+            options = quoted_list(sorted(found if len(found) else everyone.index, key=natural))
             raise InputError(
-                f'`exclude` lists "{name}", which fits {several(len(found), "participant")}. '
+                f'`exclude` lists "{name}", which fits {counted(len(found), "participant")}. '
                 f"Write it as one of {options}."
             )
         labels.add(found[0])
@@ -144,8 +146,8 @@ def excluded(people: pd.DataFrame, names: Sequence[str], notes: list[str]) -> pd
     if rows.all():
         raise InputError("`exclude` in the description leaves no participant.")
     if labels:
-        who = listing(sorted(labels, key=natural))
-        notes.append(f"Excluded {several(len(labels), 'participant')} ({several(rows.sum(), 'row')}): {who}.")
+        who = quoted_list(sorted(labels, key=natural))
+        notes.append(f"Excluded {counted(len(labels), 'participant')} ({counted(rows.sum(), 'row')}): {who}.")
     return rows
 
 
@@ -164,8 +166,8 @@ def check_files(roles: Roles, participant: pd.Series, expected: int) -> None:
             else "Supply the missing file, or exclude the participant."
         )
         raise InputError(
-            f'Participant "{name}" (column {listing(roles.source("participant"))}) has '
-            f"{several(len(files), 'file')} in place of {expected}: {', '.join(files[:8])}. {remedy}"
+            f'Participant "{name}" (column {quoted_list(roles.source("participant"))}) has '
+            f"{counted(len(files), 'file')} in place of {expected}: {', '.join(files[:8])}. {remedy}"
         )
     if expected > 1:
         seen: dict[tuple[Any, ...], str] = {}

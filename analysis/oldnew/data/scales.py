@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from oldnew.data.labels import listing, natural, several
+from oldnew.data.labels import counted, natural, quoted_list
 from oldnew.data.limits import check_limit
 from oldnew.data.roles import Roles
 from oldnew.errors import InputError
@@ -73,7 +73,7 @@ def shorter_scales(rows: pd.DataFrame) -> Iterator[str]:
         share = on_top.groupby(theirs["status"]).sum() / theirs["n"].groupby(theirs["status"]).sum()
         if len(alike) >= max(2, len(people) / 10) and share.max() >= 1 / (top - alike["low"].min() + 1):
             yield (
-                f"{several(len(alike), 'participant')} ({listing(sorted(alike.index, key=natural), 4)}) answered "
+                f"{counted(len(alike), 'participant')} ({quoted_list(sorted(alike.index, key=natural), 4)}) answered "
                 f"up to {top:.0f} and others up to {people['top'].max():.0f}, so they seem to have had scales of "
                 "different lengths, which one cut does not fit. Add a column `study` that tells them apart, and "
                 "give each study its own coding in the study description if it needs one."

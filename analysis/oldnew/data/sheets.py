@@ -6,7 +6,7 @@ from pathlib import Path
 
 from oldnew.data.delimited import TOP, column_keys, decode, delimited_rows
 from oldnew.data.frames import R_SUFFIXES, SPSS_SUFFIXES, frame_table
-from oldnew.data.labels import column_key, listing, tidy
+from oldnew.data.labels import column_key, quoted_list, tidy
 from oldnew.data.limits import check_limit
 from oldnew.data.records import is_json, json_table
 from oldnew.data.workbooks import Rows, read_workbook
@@ -70,7 +70,7 @@ def _workbook_rows(path: Path, wanted: Set[str], name: str | None) -> Rows:
         titles = [title for title in sheets if column_key(title) == column_key(name)]
     if len(titles) > 1 or (name and not titles):
         raise InputError(
-            f'{path} has the sheets {listing(sheets)}. Name one in the description: sheet = "…".'
+            f'{path} has the sheets {quoted_list(sheets)}. Name one in the description: sheet = "…".'
         )
     return sheets[titles[0]] if titles else []
 

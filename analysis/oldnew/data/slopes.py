@@ -4,7 +4,7 @@ import pandas as pd
 
 from oldnew.data.description import Description
 from oldnew.data.design import Scope, Slope
-from oldnew.data.labels import column_key, listing, natural, several
+from oldnew.data.labels import column_key, counted, natural, quoted_list
 from oldnew.data.roles import Roles
 from oldnew.errors import InputError
 
@@ -41,8 +41,8 @@ def _covariate(roles: Roles, name: str, covariates: pd.DataFrame | None) -> pd.S
             return values
     raise InputError(
         f'There is no column for the slope "{name}". {roles.table.name} has '
-        f"{listing(roles.table.spelling.values(), 30)}, and the covariates are {listing(columns) or 'not given'}. "
-        "Correct the name, or give a table that has it with --covariates."
+        f"{quoted_list(roles.table.spelling.values(), 30)}, and the covariates are "
+        f"{quoted_list(columns) or 'not given'}. Correct the name, or give a table that has it with --covariates."
     )
 
 
@@ -63,7 +63,7 @@ def _with_values(rows: pd.DataFrame, slope: Slope, notes: list[str]) -> pd.DataF
         lacking = values.isna()
         if names := sorted(set(person[lacking]), key=natural):
             notes.append(
-                f'Left out {several(len(names), "participant")} with no "{slope.name}": {listing(names)}.'
+                f'Left out {counted(len(names), "participant")} with no "{slope.name}": {quoted_list(names)}.'
             )
     else:
         applies = (rows["status"] != "new") | (slope.scope == "within")
@@ -71,7 +71,7 @@ def _with_values(rows: pd.DataFrame, slope: Slope, notes: list[str]) -> pd.DataF
         lacking = applies & values.isna() & (rows["n"] > 0)
         if lacking.any():
             notes.append(
-                f'Left out {several(rows["n"][lacking].sum(), "trial")} with no "{slope.name}", from '
-                f"{several(person[lacking].nunique(), 'participant')}."
+                f'Left out {counted(rows["n"][lacking].sum(), "trial")} with no "{slope.name}", from '
+                f"{counted(person[lacking].nunique(), 'participant')}."
             )
     return rows.assign(**{slope.name: values})[~lacking]

@@ -16,7 +16,7 @@ from oldnew.data.folders import described_data, find_description, read_files
 from oldnew.data.labels import as_text, column_key
 from oldnew.data.predictors import BUILT_IN, Predictors
 from oldnew.data.roles import wanted_columns
-from oldnew.data.table import Table
+from oldnew.data.table import RawTable
 from oldnew.data.wide import category_columns
 from oldnew.errors import InputError
 
@@ -37,10 +37,10 @@ class Sources:
     description_file: Path | None
     trees: tuple[Tree, ...] = ()
     equations_file: Path | None = None
-    opened: list[Table] = field(default_factory=list)
+    opened: list[RawTable] = field(default_factory=list)
 
     @cached_property
-    def test(self) -> Table:
+    def test(self) -> RawTable:
         """The rows of the memory test."""
         description = self.description
         counted = [name for cell in description.cells for name in (*cell.n_old, *cell.n)]
@@ -50,7 +50,7 @@ class Sources:
         )
         return self._open(self.data, description, wanted)
 
-    def extra(self, spec: Expectancy | Covariates, given: Source | None = None) -> Table:
+    def extra(self, spec: Expectancy | Covariates, given: Source | None = None) -> RawTable:
         """The table of expectancy trials or covariates. With no `files` of its own, it is the test's."""
         wanted = wanted_columns(dict(spec.columns), *getattr(spec, "use", ()))
         if given is not None:
@@ -77,8 +77,10 @@ class Sources:
             digest.update(path.read_bytes())
         return digest.hexdigest()
 
-    def _open(self, data: pd.DataFrame | Path, spec: Files, wanted: set[str]) -> Table:
-        table = Table.from_frame(data) if isinstance(data, pd.DataFrame) else read_files(data, spec, wanted)
+    def _open(self, data: pd.DataFrame | Path, spec: Files, wanted: set[str]) -> RawTable:
+        table = (
+            RawTable.from_frame(data) if isinstance(data, pd.DataFrame) else read_files(data, spec, wanted)
+        )
         self.opened.append(table)
         return table
 

@@ -7,7 +7,7 @@ from typing import Any
 from oldnew.data.description import Cell, Coding, Description
 from oldnew.data.labels import code_key, column_key, each, unify_codes
 from oldnew.data.roles import Roles
-from oldnew.data.table import Table
+from oldnew.data.table import RawTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Part:
 
 
 def roles_of_test(
-    table: Table, description: Description, coding: Coding | None = None, study: str = ""
+    table: RawTable, description: Description, coding: Coding | None = None, study: str = ""
 ) -> Roles:
     """The memory test as the description reads it, or as the `coding` of one `study` does."""
     columns = dict.fromkeys([*description.factors, *description.slopes]) | dict(description.columns)
@@ -32,7 +32,7 @@ def roles_of_test(
     return Roles(table, columns, values, f"study.{study}.values" if coding else "values")
 
 
-def by_study(table: Table, description: Description) -> list[Part]:
+def by_study(table: RawTable, description: Description) -> list[Part]:
     """The rows of each study that is coded in its own way, and then the others."""
     parts, others = [], table
     if description.study:

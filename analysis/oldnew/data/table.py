@@ -9,7 +9,17 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from oldnew.data.labels import as_text, code_key, column_key, each, is_blank, label_key, listing, number, tidy
+from oldnew.data.labels import (
+    as_text,
+    code_key,
+    column_key,
+    each,
+    is_blank,
+    label_key,
+    parse_number,
+    quoted_list,
+    tidy,
+)
 from oldnew.data.limits import check_limit
 from oldnew.data.sections import Codes, Range
 from oldnew.data.workbooks import NO_VALUE
@@ -23,7 +33,7 @@ _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[., '’])\d{3}((?P=mark)\d{3}
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class RawTable:
     """Untouched text under column keys. A value is missing only where its file lacks the column.
 
     Columns whose name is `doubled`, files that are `damaged`, and formulas without a value are errors only if
@@ -82,7 +92,7 @@ class Table:
             value = self.select(pd.Series(self.frame.index == row, self.frame.index)).text(columns).iloc[0]
             others = f" (and {more:,} more)" if more else ""
             raise InputError(
-                f"{self.place(row)}{others}, column {listing(columns)}: {listing([value])} {problem}"
+                f"{self.place(row)}{others}, column {quoted_list(columns)}: {quoted_list([value])} {problem}"
             )
 
     def text(self, columns: Sequence[str]) -> pd.Series:
@@ -99,7 +109,7 @@ class Table:
             self.refuse(
                 unclear, [column], "could have decimals or thousands. Leave out the marks for thousands."
             )
-        values = each(text, number, float)
+        values = each(text, parse_number, float)
         bad = ~np.isfinite(values) & ~each(text, is_blank, bool)
         self.refuse(bad, [column], "is not a number. Write digits alone, or leave the cell empty.")
         unclear = each(text, lambda value: bool(_THOUSANDS_OR_DECIMALS.fullmatch(value)), bool)
@@ -129,7 +139,7 @@ class Table:
         }
         for value, found in labels.items():
             if len(found) > 1:
-                self.refuse(text == value, columns, f"is listed under {listing(found)}. List it once.")
+                self.refuse(text == value, columns, f"is listed under {quoted_list(found)}. List it once.")
         return each(text, lambda value: labels[value][0] if labels[value] else None)
 
     def _tidied(self, column: str) -> pd.Series:
@@ -152,7 +162,7 @@ class Table:
             raise InputError(f'{self.name}: two columns are called "{column}". Rename one of them.')
         if key not in self.spelling:
             raise InputError(
-                f'{self.name} has no column "{column}", only {listing(self.spelling.values(), 30)}. '
+                f'{self.name} has no column "{column}", only {quoted_list(self.spelling.values(), 30)}. '
                 "Name the right one in a study description; `oldnew init` drafts one."
             )
         values = self.frame[key]
@@ -171,10 +181,10 @@ def matches(value: str, codes: Codes) -> bool:
 
 def _matches(value: str, code: str | Range) -> bool:
     if isinstance(code, Range):
-        return code.holds(number(value))
+        return code.holds(parse_number(value))
     if "*" in code and code != "*":
         return bool(re.fullmatch(".*".join(map(re.escape, label_key(code).split("*"))), label_key(value)))
-    return code_key(value) == code_key(code) or number(value) == number(code)
+    return code_key(value) == code_key(code) or parse_number(value) == parse_number(code)
 
 
 def doubled_keys(keys: Sequence[str]) -> frozenset[str]:

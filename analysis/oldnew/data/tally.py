@@ -8,7 +8,7 @@ from oldnew.data.counts import Counts
 from oldnew.data.design import Design
 from oldnew.data.experiment import Experiment
 from oldnew.data.labels import natural, unify
-from oldnew.data.roles import label
+from oldnew.data.roles import participant_label
 from oldnew.errors import InputError
 
 
@@ -19,7 +19,7 @@ def make_participants(people: pd.DataFrame) -> pd.DataFrame:
         (natural(study), natural(name)) for study, name in zip(table["study"], table["name"], strict=True)
     ]
     table = table.iloc[sorted(range(len(table)), key=keys.__getitem__)]
-    return table.set_index(label(table["study"], table["name"]).rename("participant"))
+    return table.set_index(participant_label(table["study"], table["name"]).rename("participant"))
 
 
 def tally(rows: pd.DataFrame, design: Design, participants: pd.DataFrame) -> Counts:

@@ -8,7 +8,7 @@ import pandas as pd
 from oldnew.data.answers import answer_role, categories, old_or_new, statuses
 from oldnew.data.description import Cell, Description
 from oldnew.data.design import Tree
-from oldnew.data.labels import code_key, each, is_blank, number, several
+from oldnew.data.labels import code_key, counted, each, is_blank, parse_number
 from oldnew.data.limits import check_limit
 from oldnew.data.ratings import BY_RATING, declared_ratings
 from oldnew.data.roles import Roles
@@ -42,8 +42,8 @@ def _tidy(part: Part, description: Description, trees: Sequence[Tree], notes: li
     roles = part.roles
     # In a wide table, blanks are how a row says that it lacks a cell; empty cells get a note later.
     if cells := part.cells or implied_cells(roles, trees):
-        counted = [(cell, cell_counts(roles, cell, trees)) for cell in cells]
-        rows = pd.concat(_labelled(roles, counts, description, cell) for cell, counts in counted)
+        by_cell = [(cell, cell_counts(roles, cell, trees)) for cell in cells]
+        rows = pd.concat(_labelled(roles, counts, description, cell) for cell, counts in by_cell)
         return Tidy(rows.dropna(subset="n"), single_trials=False)
     if not trees and answer_role(roles) == "n_old":
         rows = _labelled(roles, old_new_counts(roles, statuses(roles)), description)
@@ -55,10 +55,10 @@ def _tidy(part: Part, description: Description, trees: Sequence[Tree], notes: li
         n = roles.table.counts(roles.source("n")[0])
         check_limit("trials in a cell", n.max(), roles.table.name, "Check the column of counts.")
         if n_missed := int(n[~answered].sum()):
-            notes.append(f"Left out {several(n_missed, 'missed answer')}.")
+            notes.append(f"Left out {counted(n_missed, 'missed answer')}.")
         rows = rows.assign(n=n, answer=_whole_answer(roles, rows))[answered]
     if (blank := rows["n"].isna()).any():
-        notes.append(f"Left out {several(rows.index[blank].nunique(), 'row')} without a count.")
+        notes.append(f"Left out {counted(rows.index[blank].nunique(), 'row')} without a count.")
     return Tidy(rows[~blank], single_trials=False)
 
 
@@ -112,7 +112,7 @@ def _slope(roles: Roles, name: str) -> pd.Series:
 
 
 def _stated_number(slope: str, label: str) -> float:
-    if pd.isna(value := number(label)) and not is_blank(label):
+    if pd.isna(value := parse_number(label)) and not is_blank(label):
         raise InputError(f'The description gives the slope "{slope}" the value "{label}". Write a number.')
     return value
 
@@ -133,7 +133,7 @@ def _holds_counts(roles: Roles, rows: pd.DataFrame, description: Description) ->
         kinds = rows[["status", "category", *description.factor_names]]
         if kinds.assign(participant=person, answer=_whole_answer(roles, rows)).duplicated().any():
             return False
-    n = each(roles.table.text(roles.source("n")), number, float).groupby(person)
+    n = each(roles.table.text(roles.source("n")), parse_number, float).groupby(person)
     # Counts that all differ are few and far apart, and not those of single items.
     serial = (n.max() - n.min() < n.size()) | bool(roles.source("item"))
     return not ((n.size() > 11) & (n.nunique() == n.size()) & serial).all()

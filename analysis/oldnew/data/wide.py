@@ -7,11 +7,11 @@ import pandas as pd
 
 from oldnew.data.description import Cell
 from oldnew.data.design import Tree
-from oldnew.data.labels import answer_key, bare_name, listing
+from oldnew.data.labels import answer_key, bare_name, quoted_list
 from oldnew.data.limits import check_limit
 from oldnew.data.ratings import BY_RATING
 from oldnew.data.roles import Roles
-from oldnew.data.table import Table
+from oldnew.data.table import RawTable
 from oldnew.errors import InputError
 
 # What labs call the four counts, as bare names.
@@ -35,8 +35,8 @@ def implied_cells(roles: Roles, trees: Sequence[Tree]) -> tuple[Cell, ...]:
         if roles.source("response"):
             return ()
         raise InputError(
-            f"{roles.table.name} has no column {listing(lacking)}, only {listing(spelling.values(), 30)}. Give it "
-            "a column of counts for each category of the model, or a `response` that is each trial's category."
+            f"{roles.table.name} has no column {quoted_list(lacking)}, only {quoted_list(spelling.values(), 30)}. "
+            "Give it a column of counts for each category of the model, or a `response` that is each trial's category."
         )
     return tuple(
         Cell.model_construct(status=tree.status, n=tuple(spelling[answer_key(name)] for name in columns))
@@ -62,13 +62,13 @@ def _four_outcomes(roles: Roles) -> tuple[Cell, ...]:
         )
     if sum(map(bool, found)) > 1:
         raise InputError(
-            f"{roles.table.name} has the columns {listing(name for names in found for name in names)}. Counts take "
-            f"one column each of {listing(OUTCOMES)}; or else [[cells]] in a study description, with the number of "
+            f"{roles.table.name} has the columns {quoted_list(name for names in found for name in names)}. Counts take "
+            f"one column each of {quoted_list(OUTCOMES)}; or else [[cells]] in a study description, with the number of "
             "trials. `oldnew init` drafts one."
         )
     if not roles.table.has("status") and not roles.source("response"):
         raise InputError(
-            f'{roles.table.name} has no column "status", only {listing(header, 30)}. Name the right one in a study '
+            f'{roles.table.name} has no column "status", only {quoted_list(header, 30)}. Name the right one in a study '
             "description; `oldnew init` drafts one. If the columns count a tree's categories, give --model FILE.eqn."
         )
     return ()
@@ -101,7 +101,9 @@ def cell_counts(roles: Roles, cell: Cell, trees: Sequence[Tree]) -> pd.DataFrame
         counts = {"new": n_trials - n_old, "old": n_old}
     rows = _long(pd.Series(status, table.frame.index, dtype=object), counts)
     if rows["n"].isna().all():
-        raise InputError(f"{table.name}, column {listing(cell.n or cell.n_old)}: there is no count in it.")
+        raise InputError(
+            f"{table.name}, column {quoted_list(cell.n or cell.n_old)}: there is no count in it."
+        )
     if cell.n and not trees:
         return rows.assign(response=BY_RATING, rating=rows["answer"].astype(float), n_ratings=len(cell.n))
     return rows
@@ -115,7 +117,7 @@ def _answers(cell: Cell, trees: Sequence[Tree]) -> tuple[str, Sequence[str]]:
             return tree.status, tree.answers
     raise InputError(
         f'The description\'s cell with status "{cell.status}" fits no tree. The status is one of '
-        f"{listing(tree.status for tree in trees)}, and `n` has a column for each of that tree's categories."
+        f"{quoted_list(tree.status for tree in trees)}, and `n` has a column for each of that tree's categories."
     )
 
 
@@ -126,7 +128,7 @@ def _long(status: pd.Series, counts: dict[str, pd.Series]) -> pd.DataFrame:
     )
 
 
-def _columns(table: Table, counted: Sequence[str], totals: Sequence[str] = ()) -> dict[str, pd.Series]:
+def _columns(table: RawTable, counted: Sequence[str], totals: Sequence[str] = ()) -> dict[str, pd.Series]:
     columns = {name: table.counts(name) for name in [*counted, *totals]}
     filled = pd.concat([columns[name] for name in counted], axis=1).notna().any(axis=1)
     for name, values in columns.items():
@@ -135,7 +137,7 @@ def _columns(table: Table, counted: Sequence[str], totals: Sequence[str] = ()) -
     return columns
 
 
-def _totals(table: Table, old: Sequence[str], trials: Sequence[str] | int) -> tuple[pd.Series, pd.Series]:
+def _totals(table: RawTable, old: Sequence[str], trials: Sequence[str] | int) -> tuple[pd.Series, pd.Series]:
     columns = _columns(table, old, () if isinstance(trials, int) else trials)
     n_old = sum(columns[name] for name in old)
     total = trials if isinstance(trials, int) else sum(columns[name] for name in trials)
@@ -143,6 +145,6 @@ def _totals(table: Table, old: Sequence[str], trials: Sequence[str] | int) -> tu
     check_limit("trials in a cell", n_trials.max(), table.name, "Check the column of trials.")
     if (over := n_old > n_trials).any():
         limit = f"{n_trials[over].iloc[0]:,.0f} trials"
-        source = "" if isinstance(trials, int) else f" in column {listing(trials)}"
+        source = "" if isinstance(trials, int) else f" in column {quoted_list(trials)}"
         table.refuse(over, old, f"is more than the {limit}{source}. Correct it, or swap the columns.")
     return n_old, n_trials

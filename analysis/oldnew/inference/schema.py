@@ -21,11 +21,11 @@ from oldnew.models.structure import Weight
 FORMAT_VERSION = 2
 
 
-class Record(BaseModel):
+class Stored(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class StoredModel(Record):
+class StoredModel(Stored):
     """The fields of `Model`. `family` is a name that does not follow the preset, or the branches of a tree."""
 
     likelihood: str
@@ -53,7 +53,7 @@ class StoredModel(Record):
         return Model(**dict(self) | opened)
 
 
-class Settings(Record):
+class StoredSettings(Stored):
     """The arrays that go with these are in the groups `observed_data` and `constant_data`."""
 
     model: StoredModel

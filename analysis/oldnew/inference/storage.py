@@ -12,7 +12,7 @@ from oldnew.data.counts import Counts
 from oldnew.errors import InputError
 from oldnew.folders import replacing
 from oldnew.inference import format_1
-from oldnew.inference.schema import FORMAT_VERSION, Settings, StoredModel
+from oldnew.inference.schema import FORMAT_VERSION, StoredModel, StoredSettings
 from oldnew.inference.task import Task
 from oldnew.inference.verdict import Diagnostics
 from oldnew.models.basis import Basis
@@ -25,7 +25,7 @@ BY_CELL = ("participant", "cell")
 
 def write(path: Path, task: Task, diagnostics: Diagnostics, groups: Groups, versions: dict[str, str]) -> None:
     structure = task.structure
-    settings = Settings(
+    settings = StoredSettings(
         model=StoredModel.of(task.model),
         design=structure.design,
         weights=structure.weights,
@@ -93,7 +93,7 @@ def _plain(column: pd.Series) -> np.ndarray:
 def _task_of(
     stated: dict[str, Any], observed: xr.Dataset, constant: xr.Dataset, posterior: xr.Dataset
 ) -> Task:
-    settings = Settings.model_validate(stated)
+    settings = StoredSettings.model_validate(stated)
 
     def table(dimension: str) -> pd.DataFrame:
         columns = {name: each for name, each in constant.data_vars.items() if each.dims == (dimension,)}

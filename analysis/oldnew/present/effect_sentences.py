@@ -27,7 +27,7 @@ MOST_SENTENCES = 6
 PREPOSITIONS = {"phase": "in", "condition": "in", "group": "in"}
 
 
-class Finding(NamedTuple):
+class TermFinding(NamedTuple):
     """What the contrasts of one term say. `term` reads as in ``depth × delay``.
 
     It is `directed` if any of their intervals excludes zero.
@@ -39,23 +39,23 @@ class Finding(NamedTuple):
     directed: bool
 
 
-def effect_findings(fit: Fit, effects: pd.DataFrame, summary: pd.DataFrame) -> list[Finding]:
+def effect_findings(fit: Fit, effects: pd.DataFrame, summary: pd.DataFrame) -> list[TermFinding]:
     """One for each term of each formula, from the fit's `effects()` and `summary()`.
 
     Where both phase and condition act on a parameter, the effect of condition is also stated phase by phase.
     """
-    findings: list[Finding] = []
+    findings: list[TermFinding] = []
     for term in term_rows(fit.structure):
         name = term.parameter.name
         if term.term == ("phase", "condition"):
             findings += _by_phase(fit, summary, term.parameter)
         rows = effects[(effects["parameter"] == name) & (effects["term"] == ":".join(term.term))]
         text = _joined(list(_sentences(fit, term, rows)), rows, term.parameter)
-        findings.append(Finding(name, " × ".join(term.term), text, _beyond_zero(rows) > 0))
+        findings.append(TermFinding(name, " × ".join(term.term), text, _beyond_zero(rows) > 0))
     return findings
 
 
-def _by_phase(fit: Fit, summary: pd.DataFrame, parameter: Parameter) -> Iterator[Finding]:
+def _by_phase(fit: Fit, summary: pd.DataFrame, parameter: Parameter) -> Iterator[TermFinding]:
     of_condition = summary["quantity"] == effect_name("condition", parameter)
     rows = summary[of_condition & (summary["group"] == "") & (summary["phase"] != "")]
     reference = fit.counts.design.levels("condition")[0]
@@ -67,7 +67,7 @@ def _by_phase(fit: Fit, summary: pd.DataFrame, parameter: Parameter) -> Iterator
     if sentences:
         named = rows.assign(contrast=rows["condition"] + f" vs {reference}, " + rows["phase"])
         text = _joined(sentences, named, parameter)
-        yield Finding(parameter.name, "condition, phase by phase", text, _beyond_zero(rows) > 0)
+        yield TermFinding(parameter.name, "condition, phase by phase", text, _beyond_zero(rows) > 0)
 
 
 def _sentences(fit: Fit, term: TermRows, rows: pd.DataFrame) -> Iterator[str]:

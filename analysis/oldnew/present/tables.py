@@ -82,16 +82,6 @@ def bayes_factors_table(effects: pd.DataFrame) -> Table:
     return Table(frame, {"On": "parameter", "Term": "term", "Contrast": "contrast", **factors})
 
 
-def reliability_table(reliabilities: pd.DataFrame, model: Model) -> Table:
-    """Rows of `mean_reliability`."""
-    columns = {
-        "Lowest": lambda row: number(row["lowest"], bounded=is_probability(row["quantity"], model)),
-        "Highest": lambda row: number(row["highest"], bounded=is_probability(row["quantity"], model)),
-        "Reliability": column("reliability", number, bounded=True),
-    }
-    return labelled(reliabilities, list(reliabilities.loc[:, :"reliability"].columns[:-1]), columns, model)
-
-
 def ranking_table(ranked: pd.DataFrame) -> Table:
     """The table of a `Ranking`."""
     columns = {

@@ -24,7 +24,7 @@ from oldnew.publish.python_source import Packages, package_folder
 from oldnew.publish.settings import THEME, Execution, Imprint
 from oldnew.publish.site.articles import finish_articles
 from oldnew.publish.site.jupyter_book import JupyterBook
-from oldnew.publish.site.sources import Sources
+from oldnew.publish.site.sources import SourcePages
 from oldnew.publish.stage import included_files, stage
 
 
@@ -161,7 +161,7 @@ def set_pages(
     jupyter_book.build(staged, site, partial=imprint.partial)
     for folder in (site, finished):
         shutil.copytree(staged / "results", folder / "results")
-    sources = Sources(Packages(book.packages))
+    sources = SourcePages(Packages(book.packages))
     articles = finish_articles(site, book, outcomes, imprint, sources)
     # The PDF takes longest, and pandoc and Typst work on it while Python does the rest.
     with ThreadPoolExecutor() as pool:

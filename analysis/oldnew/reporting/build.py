@@ -42,11 +42,11 @@ def write_report(
         run_analysis(
             experiment, settings, draft, along=names, subgroups=subgroups, title=title, runner=runner
         )
-        set_pages(draft, title=title, banner=DRAFT if settings.depth == "draft" else None)
+        add_pages(draft, title=title, banner=DRAFT if settings.depth == "draft" else None)
     return Path(out).expanduser() / "html" / "index.html"
 
 
-def set_pages(folder: Path, *, title: str | None = None, banner: str | None = None) -> None:
+def add_pages(folder: Path, *, title: str | None = None, banner: str | None = None) -> None:
     """Add the site, the documents and the tables to a folder that holds a saved analysis."""
     build(
         CHAPTERS,

@@ -6,7 +6,7 @@ import pandas as pd
 
 from oldnew.data.description import Files
 from oldnew.data.folders import read_files
-from oldnew.data.roles import label
+from oldnew.data.roles import participant_label
 from oldnew.models.estimates import PAPER_DESIGN
 from paper.data.source import RAW_FILES
 from paper.edition import DATA_SOURCES, Edition
@@ -38,7 +38,7 @@ def read_encoding(folder: Path) -> pd.DataFrame:
         table = read_files(folder, files, {"trial", "filename", "toshock"})
         table.refuse_damaged()
         trials = {
-            "participant": label(table.text(["study"]), table.text(["participant"])),
+            "participant": participant_label(table.text(["study"]), table.text(["participant"])),
             "item": table.text(["study", "filename"]),
             "phase": phase,
             "position": table.counts("trial").astype(int),

@@ -17,7 +17,7 @@ ANY_OLD, SURELY_OLD = "any", "confident"
 META_ANALYSIS = {"Meta-analysis": 0.16, "Meta-analysis, corrected": 0.02}
 
 
-class Sample(NamedTuple):
+class OtherSample(NamedTuple):
     """`cuts` has the codes that count as "old": all on that side of the scale, and the surest alone."""
 
     folder: str
@@ -27,17 +27,17 @@ class Sample(NamedTuple):
 
 HENNINGS = "Hennings et al."
 SAMPLES = {
-    HENNINGS: Sample("hennings2021", "hennings2021.toml", {ANY_OLD: ("do", "mo"), SURELY_OLD: ("do",)}),
-    "Sukumaran et al., 1a": Sample(
+    HENNINGS: OtherSample("hennings2021", "hennings2021.toml", {ANY_OLD: ("do", "mo"), SURELY_OLD: ("do",)}),
+    "Sukumaran et al., 1a": OtherSample(
         "sukumaran2023", "sukumaran2023-x1a.toml", {ANY_OLD: ("0", "1", "2"), SURELY_OLD: ("0",)}
     ),
-    "Sukumaran et al., 2a": Sample(
+    "Sukumaran et al., 2a": OtherSample(
         "sukumaran2023", "sukumaran2023-x2a.toml", {ANY_OLD: ("0", "12", "24"), SURELY_OLD: ("0",)}
     ),
 }
 
 
-def counts_by_cut(sample: Sample, parent: Path) -> dict[str, Counts]:
+def counts_by_cut(sample: OtherSample, parent: Path) -> dict[str, Counts]:
     experiment = read(_folder(sample, parent), description=ROOT / "examples" / sample.description)
     assert experiment.trials is not None
     answers = each(experiment.trials["answer"], code_key)
@@ -54,7 +54,7 @@ def differential_response(parent: Path) -> pd.Series:
     return (means["CS+"] - means["CS-"]).rename(index="FC{:03d}".format).rename("scr")
 
 
-def _folder(sample: Sample, parent: Path) -> Path:
+def _folder(sample: OtherSample, parent: Path) -> Path:
     if not (folder := parent / sample.folder).is_dir():
         raise InputError(f"{folder} is missing. data/README.md says where to get it.")
     return folder

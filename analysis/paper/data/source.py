@@ -71,7 +71,7 @@ def find_data(given: str | Path | None = None, *, root: Path | None = None, url:
     return _download(url, raw)
 
 
-def digest(folder: Path) -> str:
+def raw_digest(folder: Path) -> str:
     """The SHA-256 of the raw files' names and contents. None may be missing or doubled."""
     parts: dict[tuple[str, str], dict[str, Path]] = defaultdict(dict)
     contents: dict[str, Path] = {}
@@ -116,7 +116,7 @@ def confident_counts(experiment: Experiment) -> Counts:
 def _source(folder: Path) -> Source:
     if not any(folder.glob("Exp_*/vp_*")):
         raise InputError(f'"{folder}" is not the raw data, which is a folder that holds Exp_1 to Exp_4.')
-    found = digest(folder)
+    found = raw_digest(folder)
     notice = "" if found == PUBLISHED_DIGEST else f"The files in {folder} differ from the published data."
     return Source(folder.resolve(), found, notice)
 

@@ -12,11 +12,11 @@ from oldnew.data.draft.columns import MOST_ANSWERS, MOST_LEVELS, Survey, guess_r
 from oldnew.data.draft.files import files_of_test
 from oldnew.data.draft.vocabulary import HEADER_KEYS, named_like, sides, toml
 from oldnew.data.folders import read_files
-from oldnew.data.labels import column_key, number
+from oldnew.data.labels import column_key, parse_number
 from oldnew.data.levels import what_order
 from oldnew.data.predictors import BUILT_IN, RESERVED
 from oldnew.data.sheets import SUFFIXES
-from oldnew.data.table import FILE, Table
+from oldnew.data.table import FILE, RawTable
 
 _OPTIONAL = ("study", *BUILT_IN, "category", "item", "response", "rating")
 _CELLS = """
@@ -62,7 +62,7 @@ def draft(data: Path) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _other_layouts(folder: Path, table: Table, rivals: list[Path]) -> Iterator[str]:
+def _other_layouts(folder: Path, table: RawTable, rivals: list[Path]) -> Iterator[str]:
     for path in rivals[:4]:
         name = toml(path.relative_to(folder).as_posix())
         if path in table.paths:
@@ -71,7 +71,7 @@ def _other_layouts(folder: Path, table: Table, rivals: list[Path]) -> Iterator[s
             yield f"# Not read, but perhaps a memory test too: {name}"
 
 
-def _files_per_participant(table: Table, survey: Survey, roles: dict[str, str]) -> Iterator[str]:
+def _files_per_participant(table: RawTable, survey: Survey, roles: dict[str, str]) -> Iterator[str]:
     if "participant" in roles:
         who = [survey.text[roles[role]] for role in ("participant", "study") if role in roles]
         n_files = table.frame[FILE].groupby(who).nunique()
@@ -108,7 +108,7 @@ def _factors(old_items: Survey, unused: list[str]) -> Iterator[str]:
 
 
 def _columns(
-    table: Table, survey: Survey, roles: dict[str, str], unused: list[str], *, wide: bool
+    table: RawTable, survey: Survey, roles: dict[str, str], unused: list[str], *, wide: bool
 ) -> Iterator[str]:
     needed = ["participant"] if wide else ["participant", "status"]
     if not wide and not roles.keys() & {"rating", "correct", "n_old"}:
@@ -147,7 +147,8 @@ def _scale(survey: Survey, name: str, *, alone: bool) -> Iterator[str]:
         yield f"\n[values]\n# It runs from {codes[0]} to {codes[-1]}. A step can be {{ min = 0, below = 25 }}."
         yield "rating = []  # Needed: the steps of the scale, from surest new to surest old."
     elif (
-        column_key(name) != "rating" or not pd.Series(map(number, codes)).isin(range(1, len(codes) + 1)).all()
+        column_key(name) != "rating"
+        or not pd.Series(map(parse_number, codes)).isin(range(1, len(codes) + 1)).all()
     ):
         yield f"\n[values]\nrating = []  # Needed: {listed}, in order from surest new to surest old."
         yield "# With a code for a missed answer: rating = { 1 = …, 2 = …, missed = … }"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from oldnew.data.draft.columns import Survey
 from oldnew.data.draft.vocabulary import side, toml, words
-from oldnew.data.labels import natural, number
+from oldnew.data.labels import natural, parse_number
 from oldnew.data.wide import OUTCOMES
 
 _SURENESS = {
@@ -39,7 +39,7 @@ def wide_counts(survey: Survey) -> Wide | None:
 def _holds_counts(survey: Survey, name: str) -> bool:
     if not survey.is_numeric(name):
         return False
-    numbers = [number(code) for code in survey.text[name].dropna().unique()]
+    numbers = [parse_number(code) for code in survey.text[name].dropna().unique()]
     return all(value >= 0 and value.is_integer() for value in numbers)
 
 

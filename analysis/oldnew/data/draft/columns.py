@@ -9,8 +9,8 @@ import pandas as pd
 
 from oldnew.data.accuracy import CORRECT
 from oldnew.data.draft.vocabulary import named_like, side
-from oldnew.data.labels import each, is_blank, natural, number, unify_codes
-from oldnew.data.table import Table, matches
+from oldnew.data.labels import each, is_blank, natural, parse_number, unify_codes
+from oldnew.data.table import RawTable, matches
 
 MOST_LEVELS, MOST_ANSWERS = 8, 12
 
@@ -22,7 +22,7 @@ class Survey:
     text: pd.DataFrame
 
     @classmethod
-    def of(cls, table: Table) -> Self:
+    def of(cls, table: RawTable) -> Self:
         columns = {}
         for name in filter(table.is_usable, table.spelling.values()):
             text = table.text([name])
@@ -36,14 +36,15 @@ class Survey:
 
     def codes(self, name: str) -> list[str]:
         return sorted(
-            self.text[name].dropna().unique(), key=lambda code: (np.nan_to_num(number(code)), natural(code))
+            self.text[name].dropna().unique(),
+            key=lambda code: (np.nan_to_num(parse_number(code)), natural(code)),
         )
 
     def with_codes(self, fewest: int, most: int) -> list[str]:
         return [name for name, n_codes in self.text.nunique().items() if fewest <= n_codes <= most]
 
     def is_numeric(self, name: str) -> bool:
-        return all(not np.isnan(number(code)) for code in self.text[name].dropna().unique())
+        return all(not np.isnan(parse_number(code)) for code in self.text[name].dropna().unique())
 
     def is_scale(self, name: str) -> bool:
         """Three or more numbers that many rows share."""

@@ -11,7 +11,7 @@ from oldnew.publish.markup import having, new, parsed
 from oldnew.publish.protocol import Outcome
 from oldnew.publish.settings import Imprint
 from oldnew.publish.site.search import write_search_index
-from oldnew.publish.site.sources import Sources
+from oldnew.publish.site.sources import SourcePages
 from oldnew.publish.site.symbols import spell_out_symbols
 
 ARTICLE = re.compile(r'(<article class="bd-article">.*</article>)', re.DOTALL)
@@ -21,7 +21,7 @@ LONG_TEXT = 28  # characters, past which a table's cell may wrap
 
 
 def finish_articles(
-    site: Path, book: Book, outcomes: Mapping[str, Outcome], imprint: Imprint, sources: Sources
+    site: Path, book: Book, outcomes: Mapping[str, Outcome], imprint: Imprint, sources: SourcePages
 ) -> dict[str, str]:
     """Rewrite the pages. Returns each one's article with its cells empty, for the other formats."""
     pages = {c.name: ARTICLE.split((site / f"{c.name}.html").read_text("utf-8")) for c in book.chapters}
@@ -42,7 +42,7 @@ def finish_articles(
     return finished
 
 
-def with_code(markup: str, original: str, chapter: Chapter, sources: Sources) -> str:
+def with_code(markup: str, original: str, chapter: Chapter, sources: SourcePages) -> str:
     """Put the cells' code back, with links to what it imports."""
     names = sources.packages.imported(*chapter.code)
     codes = [sources.with_links(code, names) for _, code in CELL_CODE.findall(original)]
@@ -75,7 +75,7 @@ def put_prose_first(article: Tag) -> None:
     last.insert_after(*reversed(early))
 
 
-def link_shown_source(article: Tag, outcome: Outcome, sources: Sources) -> None:
+def link_shown_source(article: Tag, outcome: Outcome, sources: SourcePages) -> None:
     packages = sources.packages
     for key, item in outcome.of_kind("source").items():
         modules = [module for module in item.value["modules"] if module in packages.modules]

@@ -21,11 +21,11 @@ def write_search_index(articles: Mapping[str, Tag], site: Path) -> None:
     """Also gives each passage an id, so write the articles afterwards."""
     index = []
     for name, article in articles.items():
-        chapter, section = text_of(article.find_all("h1")[0]), ""
+        chapter, section = searchable_text(article.find_all("h1")[0]), ""
         for position, passage in enumerate(passages(article)):
             in_figure = passage.parent is not None and passage.parent.name == "figcaption"
             kind = "caption" if in_figure else KINDS.get(passage.name, "text")
-            anchor, text = passage.attrs.setdefault("id", f"passage-{position}"), text_of(passage)
+            anchor, text = passage.attrs.setdefault("id", f"passage-{position}"), searchable_text(passage)
             section = text if passage.name == "h2" else section
             index.append([f"{name}.html", anchor, chapter, section, kind, text])
     # A script, because a page that was opened from a folder may not fetch a file.
@@ -44,7 +44,7 @@ def is_prose(tag: Tag) -> bool:
     return NOT_PROSE.isdisjoint(tag.get_attribute_list("class"))
 
 
-def text_of(passage: Tag) -> str:
+def searchable_text(passage: Tag) -> str:
     def words(node: object) -> str:
         if isinstance(node, Tag) and is_prose(node):
             return "".join(map(words, node.children))

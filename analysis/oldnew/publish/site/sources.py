@@ -14,7 +14,7 @@ DOT = re.escape('<span class="o">.</span>')
 NAME = re.compile(rf'(?<!{DOT})<span class="n[fc]?">(\w+)</span>(?:{DOT}<span class="n">(\w+)</span>)?')
 
 
-class Sources:
+class SourcePages:
     """Remembers the modules that it has linked to."""
 
     def __init__(self, packages: Packages) -> None:

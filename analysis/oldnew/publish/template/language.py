@@ -45,7 +45,7 @@ class Prose(Environment):
             comment_start_string="<!--",
             comment_end_string="-->",
             undefined=StrictUndefined,
-            finalize=as_text,
+            finalize=written,
         )
         self.filters |= {"safe": Markdown, "code": code, "link": link}
         for module in map(import_module, (*FILTER_MODULES, *filter_modules)):
@@ -75,7 +75,7 @@ def guarded(values: Mapping[str, Any]) -> dict[str, Any]:
     return json.loads(json.dumps(values), parse_float=Unformatted)
 
 
-def as_text(value: Any) -> Markdown:
+def written(value: Any) -> Markdown:
     """What ``{{ value }}`` writes."""
     if isinstance(value, Markdown):
         return value

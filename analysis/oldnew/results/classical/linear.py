@@ -29,7 +29,7 @@ class TTest(NamedTuple):
     p: float
 
 
-def fitted(scores: np.ndarray, predictors: np.ndarray) -> tuple[np.ndarray, int]:
+def least_squares(scores: np.ndarray, predictors: np.ndarray) -> tuple[np.ndarray, int]:
     """The residuals of least squares, and the rank of the predictors."""
     weights, _, rank, _ = np.linalg.lstsq(predictors, scores)
     return scores - predictors @ weights, int(rank)
@@ -41,8 +41,8 @@ def f_test(contrasts: np.ndarray, predictors: np.ndarray, tested: np.ndarray) ->
     `contrasts` are (participant, orthonormal contrast of cells): a term within participants, or their mean.
     """
     (residuals, rank), (without, lower_rank) = (
-        fitted(contrasts, predictors),
-        fitted(contrasts, predictors[:, ~tested]),
+        least_squares(contrasts, predictors),
+        least_squares(contrasts, predictors[:, ~tested]),
     )
     errors, size = residuals.T @ residuals, contrasts.shape[1]
     df1, df2, error = size * (rank - lower_rank), size * (len(contrasts) - rank), np.trace(errors)

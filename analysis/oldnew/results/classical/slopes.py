@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from oldnew.data.counts import Counts
-from oldnew.results.classical.linear import f_test, fitted, t_test
+from oldnew.results.classical.linear import f_test, least_squares, t_test
 from oldnew.results.classical.measures import scores_of
 from oldnew.results.classical.rates import category_names
 from oldnew.results.classical.significance import CONFIDENCE, T_TEST, one_sample, person_predictors, samples
@@ -45,8 +45,8 @@ def _person_slope(counts: Counts, measure: str, name: str, confidence: float) ->
     predictors, columns = person_predictors(counts, known)
     if not (test := f_test(means[known], predictors, columns[name,])):
         return None
-    own, _ = fitted(predictors[:, columns[name,]], predictors[:, ~columns[name,]])
-    error = ((fitted(means[known], predictors)[0] ** 2).sum() / test.df2 / (own**2).sum()) ** 0.5
+    own, _ = least_squares(predictors[:, columns[name,]], predictors[:, ~columns[name,]])
+    error = ((least_squares(means[known], predictors)[0] ** 2).sum() / test.df2 / (own**2).sum()) ** 0.5
     return known.sum(), *t_test((own * means[known]).sum() / (own**2).sum(), error, test.df2, confidence)
 
 
