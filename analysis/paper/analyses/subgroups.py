@@ -14,7 +14,7 @@ from paper.analyses.map import cluster_participants
 from paper.analyses.mixture import odds_ratios, subgroup_cells
 from paper.edition import Edition
 
-DATA_SETS = {"draft": 5, "standard": 10, "paper": 100}
+DATA_SETS = {"draft": 5, "standard": 10, "paper": 40}
 MAP_EPOCHS = 250
 CRITERIA = ["clusters", "share", "share_in_rope", "proactive_1", "proactive_2"]
 
