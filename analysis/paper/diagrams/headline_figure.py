@@ -32,7 +32,7 @@ def _participants(ax: Axes, histograms: pd.DataFrame) -> None:
     ax.bar(middles, bins["observed"], bins["right"] - bins["left"], color=BARS, edgecolor="white")
     for predicted, (label, colour, dashes) in zip(populations, ACCOUNTS, strict=False):
         ax.plot(middles, predicted["mean"], dashes, color=colour, label=label)
-    ax.set(xlabel="Memory profile\n(standard deviations from the mean)", ylabel="Participants")
+    ax.set(xlabel="Estimated memory profile\n(0 is the average)", ylabel="Participants")
     ax.set_ylim(0, 1.3 * histograms[["observed", "mean"]].max(axis=None))
     ax.legend(loc="upper right")
 
@@ -42,7 +42,7 @@ def _effects(ax: Axes, card: pd.DataFrame, rope: float, with_paper: bool) -> Non
     rows, places = card.loc[ids], np.arange(len(ids)) + np.arange(len(ids)) // len(PHASES) * 0.7
     ax.axvspan(np.exp(-rope), np.exp(rope), color=style.LIGHT, linewidth=0)
     ax.axvline(1, color=style.GREY, linewidth=0.6)
-    looks = {"published": ("The paper", -0.17, style.GREY, "white")} if with_paper else {}
+    looks = {"published": ("The preprint", -0.17, style.GREY, "white")} if with_paper else {}
     for column, (label, offset, colour, face) in (
         looks | {"recomputed": ("This book", 0.17, style.INK, style.INK)}
     ).items():
