@@ -23,6 +23,7 @@ class Chapter:
     prose: str
     code: tuple[str, ...]
     after: tuple[str, ...]
+    slow: bool = False
 
 
 @dataclass(frozen=True)
@@ -91,9 +92,8 @@ def read_chapter(path: Path, part: str | None) -> Chapter:
     if title is None:
         raise BuildError(f"{path.name} has no title. Begin it with a line such as '# Results'.")
     after = notebook.metadata.get("after", [])
-    return Chapter(
-        path.stem, title[1], part, prose, tuple(code), (after,) if isinstance(after, str) else tuple(after)
-    )
+    after = (after,) if isinstance(after, str) else tuple(after)
+    return Chapter(path.stem, title[1], part, prose, tuple(code), after, notebook.metadata.get("slow", False))
 
 
 def with_all_predecessors(chapters: list[Chapter]) -> tuple[Chapter, ...]:

@@ -27,7 +27,8 @@ def run_chapters(book: Book, how: Execution) -> tuple[dict[str, Outcome], list[s
     """Every chapter's outcome, and the names of those that had to be executed."""
     outcomes: dict[str, Outcome] = {}
     executed, failures = [], []
-    waiting = list(book.chapters)
+    # A slow chapter that started last would keep the other cores waiting.
+    waiting = sorted(book.chapters, key=lambda chapter: not chapter.slow)
     running: dict[Future[tuple[Outcome, bool]], Chapter] = {}
     warm, stop = WarmProcess(how.folder), threading.Event()
     pool = ThreadPoolExecutor(joblib.cpu_count())
