@@ -151,8 +151,8 @@ def test_a_phone_shows_a_row_s_estimates_with_its_name(phone, book, address):
 
 def test_a_link_to_a_passage_shows_that_passage(page, book):
     page.goto(f"{book}/profiles.html")
-    passage = follow(page, page.get_by_role("link", name="a refit without the ordering"))
-    expect(passage).to_contain_text("with the ordering")
+    passage = follow(page, page.get_by_role("link", name="refit the mixture without it"))
+    expect(passage).to_contain_text("with no ordering")
     assert passage.bounding_box()["y"] < 200
 
 
