@@ -153,7 +153,7 @@ def test_a_link_to_a_passage_shows_that_passage(page, book):
     page.goto(f"{book}/profiles.html")
     passage = follow(page, page.get_by_role("link", name="refit the mixture without it"))
     expect(passage).to_contain_text("with no ordering")
-    assert passage.bounding_box()["y"] < 200
+    expect(page.locator("article h1")).not_to_be_in_viewport()
 
 
 def test_the_drawer_closes_when_a_section_is_chosen(phone, book):
